@@ -9,7 +9,7 @@ from importlib import import_module
 import typer
 
 from gazecast import __version__
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, naming_flags
 
 # Each module has a function `command`, and imports nothing heavy until that runs.
 COMMAND_MODULES = {
@@ -25,6 +25,17 @@ COMMAND_MODULES = {
     "import": "importing",
     "fit": "fit",
     "models": "models",
+}
+# The flags that are not spelled like their keywords, for messages.
+FLAGS = {
+    "columns": "--column",
+    "first_fixations": "--first",
+    "formats": "--format",
+    "metrics": "--metric",
+    "models": "--model",
+    "regions_by_version": "--version-regions",
+    "settings": "--set",
+    "time_s": "--time",
 }
 
 
@@ -60,7 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for name in [name for name in arguments[:1] if name in COMMAND_MODULES] or COMMAND_MODULES:
         app.command(name)(import_module(f"gazecast.cli.{COMMAND_MODULES[name]}").command)
     try:
-        app(arguments, prog_name="gazecast")
+        with naming_flags(FLAGS):
+            app(arguments, prog_name="gazecast")
     except SystemExit as stop:
         return int(stop.code or 0)
     except (GazecastError, OSError) as error:
