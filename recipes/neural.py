@@ -10,18 +10,21 @@ from pathlib import Path
 
 import numpy as np
 
+from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.readout import POSITION_TERMS
 from gazecast.models.neural.shot import TERMS
 from gazecast.models.registry import untrained
 from gazecast.study.folder import load_study
 from gazecast.training.calibration import calibrate
 from gazecast.training.log_linear import fit_log_linear
-from gazecast.training.network.export import export_graph, export_readout
-from gazecast.training.network.stages import train_networks
-from gazecast.training.network.student import COARSE_CHANNELS
 from gazecast.training.provenance import having_seen
 from gazecast.training.readout import clip_groups
 
+from network.distil import INPUT_PIXELS
+from network.export import export_graph, export_readout
+from network.stages import train_networks
+from network.student import COARSE_CHANNELS
+from network.tokens import STILL_PIXELS, VIDEO_PIXELS
 from shipping import recipe_parser, write
 
 HELD_OUT = slice(10, None, 20)
@@ -29,13 +32,14 @@ HELD_OUT = slice(10, None, 20)
 TERM_PENALTY, FEATURE_PENALTY = 0.003, 0.3
 """Chosen by cross-validation over the groups of the training clips."""
 MOMENTS = 1000
+LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, VIDEO_PIXELS, backbone_in_8_bits=True, head_share=0.8)
 
 
 def network_parser(description):
     parser = recipe_parser(description)
     parser.add_argument("--work", type=Path, default=Path("build/neural"), help="for checkpoints")
     logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("gazecast").setLevel(logging.INFO)
+    logging.getLogger("network").setLevel(logging.INFO)
     return parser
 
 
@@ -57,6 +61,7 @@ def small_model(student, clips):
     video = np.zeros(len(TERMS) + readout.shape[1], np.float32)
     video[TERMS.index("salience near")] = 1
     arrays = {
+        **LAYOUT.arrays(),
         "graph": export_graph(student),
         "readout": readout,
         "prior": np.zeros(POSITION_TERMS, np.float32),

@@ -6,12 +6,12 @@ Run that first, with the same options: this adds the heads to the file that it w
 from neural import divide, network_parser
 
 import gazecast
-from gazecast.models.neural.large import HEADS
+from gazecast.models.neural.large import GRAPH_SUFFIX, READOUT_SUFFIX
 from gazecast.models.registry import untrained
 from gazecast.training.calibration import calibrate
-from gazecast.training.network.export import export_graph, export_readout
-from gazecast.training.network.stages import train_networks, train_second_head
 
+from network.export import export_graph, export_readout
+from network.stages import train_networks
 from shipping import write
 
 if __name__ == "__main__":
@@ -19,11 +19,12 @@ if __name__ == "__main__":
     parser.add_argument("--small", default="neural", help="the file that recipes/neural.py wrote")
     options = parser.parse_args()
     taught, held_out, _ = divide(options)
-    teacher, _ = train_networks(taught, options.work)
+    heads, _ = train_networks(taught, options.work)
     small = gazecast.load(options.small)
     arrays = dict(small.arrays)
-    for name, head in zip(HEADS, (teacher, train_second_head(taught, options.work)), strict=True):
-        arrays |= {f"{name}_graph": export_graph(head), f"{name}_readout": export_readout(head)}
+    for number, head in enumerate(heads, start=1):
+        arrays[f"head{number}{GRAPH_SUFFIX}"] = export_graph(head)
+        arrays[f"head{number}{READOUT_SUFFIX}"] = export_readout(head)
     # The video part and its calibration are the small model's.
     large = untrained("neural-large").replace(
         arrays=arrays, video=small.video, trained_on=small.trained_on

@@ -1,5 +1,4 @@
 import pickle
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -16,8 +15,6 @@ COLOUR_BLIND = {"center", "torralba"}
 
 @pytest.fixture(scope="module", params=ENTRIES)
 def model(request):
-    if request.param == "neural-large" and not find_spec("transformers"):
-        pytest.skip("needs the torch extra")
     return gazecast.load(request.param)
 
 

@@ -27,7 +27,7 @@ from gazecast.models.calibration import CENTRE_PRIOR, Calibration
 from gazecast.models.catalogue import registered_name
 from gazecast.models.file import Header, TrainedOn, write_model_file
 from gazecast.models.screens import Span, join_screens, rows_of, screen_spans
-from gazecast.models.settings import ModelSettings, changed
+from gazecast.models.settings import ModelSettings, changed, for_files
 from gazecast.prediction import FRAME_PREVIEW_PIXELS, STILL_PREVIEW_PIXELS, Prediction, preview_of
 from gazecast.vision.featureless import is_featureless
 from gazecast.vision.foveation import Viewing, foveate
@@ -192,7 +192,11 @@ class Model(ABC, Generic[S]):
         if self.method is None:
             raise GazecastError(f"only registered models can be saved, and {self.name} is not one")
         header = Header(
-            self.method, asdict(self.settings), self.still, self.video, self.trained_on.studies
+            self.method,
+            for_files(self.settings_type, asdict(self.settings)),
+            self.still,
+            self.video,
+            self.trained_on.studies,
         )
         write_model_file(Path(path), header, self.trained_on.fingerprints, self.arrays)
 

@@ -15,7 +15,8 @@ from gazecast.limits import MAX_MODEL_BYTES
 from gazecast.media.fingerprint import FINGERPRINT_BYTES, is_among
 from gazecast.models.calibration import Calibration
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 kept in code what a network's file now states, so its readers would misread these."""
 SUFFIX = ".gazecast"
 _HEADER = "header.json"
 _FINGERPRINTS = "trained_on"

@@ -10,7 +10,7 @@ from gazecast.errors import GazecastError
 from gazecast.models.base import Model
 from gazecast.models.catalogue import DEFAULT_MODEL, ENTRIES, Entry
 from gazecast.models.file import SUFFIX, read_model_file
-from gazecast.models.settings import changed
+from gazecast.models.settings import changed, for_files
 
 ModelSource: TypeAlias = "str | os.PathLike[str] | Model[Any] | None"
 
@@ -69,7 +69,8 @@ def _read(path: Path) -> Model[Any]:
         raise GazecastError(
             f"{path}: is for the unknown method '{header.method}'; upgrade gazecast"
         )
-    model = untrained(header.method, **header.settings).replace(
+    settings = for_files(untrained(header.method).settings_type, header.settings)
+    model = untrained(header.method, **settings).replace(
         arrays=arrays, still=header.still, video=header.video, trained_on=trained_on
     )
     model.name = path.stem

@@ -13,6 +13,9 @@ from gazecast.errors import GazecastError
 Positive: TypeAlias = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
 NonNegative: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 
+NOT_IN_FILES = {"in_files": False}
+"""Metadata of a setting that names a folder or a download, which only the user may choose."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings:
@@ -28,6 +31,14 @@ class ModelSettings:
 
 
 S = TypeVar("S", bound=ModelSettings)
+
+
+def for_files(
+    settings_type: type[ModelSettings], values: Mapping[str, object]
+) -> dict[str, object]:
+    """Those of `values` that a model file may hold."""
+    barred = {field.name for field in fields(settings_type) if field.metadata == NOT_IN_FILES}
+    return {name: value for name, value in values.items() if name not in barred}
 
 
 def changed(settings: S, changes: Mapping[str, object]) -> S:

@@ -96,7 +96,7 @@ def _still_groups(model: Neural, stills: Sequence[Stimulus]) -> Groups:
 
 
 def _cell_shape(screen: Screen) -> Shape:
-    rows, columns = input_shape(screen.view.shape)
+    rows, columns = input_shape(screen.view.shape, 384 * 288)
     return rows // FEATURE_STRIDE_PX, columns // FEATURE_STRIDE_PX
 
 

@@ -9,7 +9,7 @@ import gazecast
 from gazecast.errors import GazecastError
 from gazecast.evaluation import score
 from gazecast.models.neural.readout import POSITION_TERMS, Features, Readout
-from gazecast.models.neural.sizing import SMALL_INPUT_PIXELS, input_shape
+from gazecast.models.neural.sizing import input_shape
 from gazecast.models.registry import shipped_path
 
 from scenes import peak, photo
@@ -61,9 +61,9 @@ def test_a_damaged_array_is_a_clear_error(model, name):
 
 @given(st.integers(200, 4000), st.floats(1 / 2.4, 4))
 def test_the_input_keeps_area_and_aspect_ratio(height, aspect):
-    rows, columns = input_shape((height, round(height * aspect)))
+    rows, columns = input_shape((height, round(height * aspect)), 384 * 288)
     assert rows % 16 == columns % 16 == 0
-    assert rows * columns == pytest.approx(SMALL_INPUT_PIXELS, rel=0.05)
+    assert rows * columns == pytest.approx(384 * 288, rel=0.05)
     assert columns / rows == pytest.approx(aspect, rel=0.12)
 
 

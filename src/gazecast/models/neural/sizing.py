@@ -4,13 +4,10 @@ import math
 
 from gazecast.arrays import Shape
 
-SMALL_INPUT_PIXELS = 384 * 288
 SMALL_STEP_PX = 16
 
 
-def input_shape(
-    shape: tuple[int, ...], pixels: int = SMALL_INPUT_PIXELS, step_px: int = SMALL_STEP_PX
-) -> Shape:
+def input_shape(shape: tuple[int, ...], pixels: int, step_px: int = SMALL_STEP_PX) -> Shape:
     """The shape in whole steps that has about this area and the aspect ratio of `shape`."""
     height, width = shape[:2]
     steps = pixels / step_px**2

@@ -5,6 +5,7 @@ from functools import cached_property
 from gazecast.arrays import Array, Image, Map
 from gazecast.models.base import FrameMapper, Model
 from gazecast.models.neural.graph import Graph
+from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.readout import Features, Readout, to_density
 from gazecast.models.neural.shot import Shot
 from gazecast.models.neural.sizing import input_shape
@@ -29,7 +30,8 @@ class Neural(Model[ModelSettings]):
 
     def features(self, image: Image) -> Features:
         """What the network sees in a picture, at one cell for every 8 x 8 of its input pixels."""
-        return self._graph(resize_image(image, input_shape(image.shape)))
+        shape = input_shape(image.shape, Layout.of(self.arrays).network_pixels)
+        return self._graph(resize_image(image, shape))
 
     def raw_map(self, image: Image) -> Map:
         return to_density(self.readout.log_density(self.features(image)))

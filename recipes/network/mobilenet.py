@@ -20,6 +20,7 @@ STAGE_STRIDES = (1, 2, 2, 2, 1, 2)
 FIRST_HARD_SWISH_STAGE = 3
 FROZEN_STAGES = 2
 MID_GREY = 116
+SMOOTHED_STAGES = ("blocks.2", "blocks.3", "blocks.5")
 
 Weights = dict[str, Tensor]
 
@@ -27,6 +28,12 @@ Weights = dict[str, Tensor]
 def imagenet_weights() -> Weights:
     """Fetch the pretrained weights from the model hub."""
     return load_file(hf_hub_download(HUB_NAME, "model.safetensors"))
+
+
+def _smoothed(weight: Tensor) -> Tensor:
+    """A depthwise kernel that also blurs, so that its stride aliases less (Zhang 2019)."""
+    taps = torch.tensor([0.25, 0.5, 0.25])
+    return functional.conv2d(weight, torch.outer(taps, taps)[None, None], padding=2)
 
 
 class HalvingDepthwise(torch.autograd.Function):
@@ -56,7 +63,9 @@ class _FoldedConv(nn.Module):
     def __init__(self, weights: Weights, conv: str, norm: str, stride: int = 1) -> None:
         super().__init__()
         self.stride = stride
-        self.weight = nn.Parameter(weights[f"{conv}.weight"].clone())
+        weight = weights[f"{conv}.weight"]
+        is_smoothed = stride == 2 and conv.startswith(SMOOTHED_STAGES)
+        self.weight = nn.Parameter(_smoothed(weight) if is_smoothed else weight.clone())
         self.gain = nn.Parameter(weights[f"{norm}.weight"].clone())
         self.shift = nn.Parameter(weights[f"{norm}.bias"].clone())
         self.register_buffer("mean", weights[f"{norm}.running_mean"].clone())

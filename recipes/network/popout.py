@@ -10,11 +10,12 @@ import cv2
 import numpy as np
 
 from gazecast.arrays import Array, Image
-from gazecast.training.network.examples import Example
+
+from network.examples import Example, blurred_points
 
 STUDY = "popout"
-KINDS = ("colour", "orientation", "alone", "size")
-KIND_SHARES = (0.35, 0.42, 0.15, 0.08)
+KINDS = ("colour", "orientation", "alone", "size", "brightness")
+KIND_SHARES = (0.26, 0.36, 0.1, 0.08, 0.2)
 SHARE_ON_ODD_ITEM = 0.6
 FIXATIONS = 400
 
@@ -60,6 +61,13 @@ def popout_display(seed: int, width: int = 512, height: int = 384) -> Example:
         )
     elif kind == "orientation":
         odd = replace(common, angle_degrees=common.angle_degrees + rng.uniform(30, 150))
+    elif kind == "brightness":
+        # The odd item has the more contrast: a faint one among strong ones does not pop out.
+        grey = rng.choice([rng.uniform(0, 130), rng.uniform(150, 255)], p=(0.65, 0.35))
+        strong = rng.uniform(215, 255) if grey < 140 else rng.uniform(0, 40)
+        faint = grey + rng.uniform(0.2, 0.65) * (strong - grey)
+        background = np.full(3, grey)
+        common, odd = (replace(common, colour=np.full(3, level)) for level in (faint, strong))
     elif kind == "size":
         odd = replace(common, length_px=2 * common.length_px, breadth_px=2 * common.breadth_px)
     else:
@@ -73,7 +81,7 @@ def popout_display(seed: int, width: int = 512, height: int = 384) -> Example:
     on_odd = rng.random(FIXATIONS) < SHARE_ON_ODD_ITEM
     looked_at = np.where(on_odd, 0, rng.integers(len(centres), size=FIXATIONS))
     points = rng.normal(centres[looked_at], 0.25 * odd.length_px) / (width, height)
-    return Example(STUDY, str(seed), image, points.astype(np.float32), 0.03)
+    return Example(STUDY, str(seed), image, blurred_points(points, image.shape, 0.012 * width))
 
 
 def _lattice(rng: np.random.Generator, width: int, height: int, spacing_px: float) -> Array:

@@ -7,6 +7,11 @@ from torch.nn import functional
 from gazecast.models.neural.readout import POSITION_TERMS, SUBCELLS
 
 
+def doubled(cells: Tensor) -> Tensor:
+    """Twice as many cells a side. Repeating them instead would make the map jump with a shift."""
+    return functional.interpolate(cells, scale_factor=2.0, mode="bilinear")
+
+
 class LocalMix(nn.Module):
     """A residual step that mixes each cell with its neighbours."""
 

@@ -9,12 +9,15 @@ from torch import Tensor, nn
 
 from gazecast.models.neural.readout import SUBCELLS, grid_basis
 from gazecast.models.neural.sizing import input_shape
-from gazecast.training.network.examples import Example
-from gazecast.training.network.layers import cross_entropy
-from gazecast.training.network.loop import DEVICE
-from gazecast.training.network.mobilenet import FROZEN_STAGES, Block
-from gazecast.training.network.student import Student
 from gazecast.vision.resample import resize_image
+
+from network.distil import INPUT_PIXELS
+from network.examples import Example
+from network.layers import cross_entropy
+from network.loop import DEVICE
+from network.mobilenet import FROZEN_STAGES, Block
+from network.student import Student
+from network.views import WHOLE, warped_density
 
 KEPT_SHARE = 0.68
 CHANNELS_A_VECTOR = 16
@@ -65,14 +68,14 @@ def _remember(
 
 
 def _loss(student: Student, example: Example) -> Tensor:
-    image = resize_image(example.image, input_shape(example.image.shape))
+    image = resize_image(example.image, input_shape(example.image.shape, INPUT_PIXELS))
     features, prior, *_ = student(
         torch.tensor(image[None], device=DEVICE).permute(0, 3, 1, 2).float()
     )
     shape = SUBCELLS * features.shape[2], SUBCELLS * features.shape[3]
     basis, target = (
         torch.tensor(values[None], device=DEVICE)
-        for values in (grid_basis(*shape), example.target(*shape))
+        for values in (grid_basis(*shape), warped_density(example.gaze, WHOLE, shape))
     )
     logits = student.readout(features, prior, basis, torch.tensor([0], device=DEVICE))
     return cross_entropy(logits, target).sum()

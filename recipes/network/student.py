@@ -1,26 +1,24 @@
 """The network of `neural`: MobileNetV3 under a light decoder."""
 
 from torch import Tensor, nn
-from torch.nn import functional
 
-from gazecast.training.network import teacher
-from gazecast.training.network.layers import GlobalMix, LocalMix, PositionPrior, Readout
-from gazecast.training.network.mobilenet import MobileNet, Weights
+from network import teacher
+from network.layers import GlobalMix, LocalMix, PositionPrior, Readout, doubled
+from network.mobilenet import MobileNet, Weights
 
 COARSE_CHANNELS = 96
 CHANNELS = 48
 
 
-def _lateral(fan_in: int, channels: int, stride: int = 1) -> nn.Module:
+def _lateral(fan_in: int, channels: int) -> nn.Module:
     return nn.Sequential(
-        nn.Conv2d(fan_in, channels, stride, stride, bias=False),
+        nn.Conv2d(fan_in, channels, 1, bias=False),
         nn.BatchNorm2d(channels, momentum=0.02),
     )
 
 
 def _add_coarser(cells: Tensor, coarser: Tensor) -> Tensor:
-    doubled = functional.interpolate(coarser, scale_factor=2.0, mode="nearest")
-    return cells + doubled[:, :, : cells.shape[2], : cells.shape[3]]
+    return cells + doubled(coarser)[:, :, : cells.shape[2], : cells.shape[3]]
 
 
 class Student(nn.Module):
@@ -33,7 +31,7 @@ class Student(nn.Module):
         self.from_32 = _lateral(at_32, COARSE_CHANNELS)
         self.from_16 = _lateral(at_16, COARSE_CHANNELS)
         self.from_8 = _lateral(at_8, CHANNELS)
-        self.from_4 = _lateral(at_4, CHANNELS, stride=2)
+        self.from_4 = nn.Sequential(nn.AvgPool2d(2), _lateral(at_4, CHANNELS))
         self.local = LocalMix(COARSE_CHANNELS, 3)
         self.context = nn.Sequential(
             GlobalMix(COARSE_CHANNELS, pool=2), LocalMix(COARSE_CHANNELS, 5)

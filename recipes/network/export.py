@@ -10,8 +10,9 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from gazecast.arrays import Array
-from gazecast.training.network.student import Student
-from gazecast.training.network.teacher import TOKEN_CHANNELS, Teacher
+
+from network.student import Student
+from network.teacher import TOKEN_CHANNELS, Teacher
 
 SMALLEST_HALVED_WEIGHT = 2000
 

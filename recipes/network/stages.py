@@ -1,0 +1,112 @@
+"""The order in which the networks are trained.
+
+Each stage trains heads on DINOv2, and then the small network with those heads as its teachers. The
+first stage uses only the studies with stated terms. The second goes on from it with all of them,
+and is skipped where there are no others.
+"""
+
+import copy
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+
+from network import pages, popout
+from network.distil import train_student
+from network.examples import example_of
+from network.mobilenet import imagenet_weights
+from network.prune import prune
+from network.student import Student
+from network.teacher import Teacher, train_teacher
+from network.tokens import VIEWS, TokenCache
+
+STATED_TERMS = ("osie", "scene500")
+PAGE_STUDIES = ("fiwi",)
+OWN_PRIORS = 1
+PRUNING_STRIDE = 16
+TEACHER_POPOUT_SEEDS = range(2**19, 2**19 + 200)
+DRAWN_PAGE_SEEDS = range(300)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """How a study's pictures are used."""
+
+    weight: float = 1.0
+    """How often each is drawn."""
+    views: int = len(VIEWS)
+    """How many of `VIEWS` the heads see."""
+    own_prior: int = 0
+    """Its row in `Readout.study`, where its centre bias and sharpness should not be taken over."""
+
+
+KINDS = defaultdict(
+    Kind,
+    {
+        "fiwi": Kind(weight=2),
+        "scene500": Kind(weight=0.4, views=2, own_prior=1),
+        "cat2000": Kind(weight=0.35, views=2),
+        popout.STUDY: Kind(weight=0.5, views=1),
+        pages.STUDY: Kind(weight=0.4),
+    },
+)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Lengths and learning rates, chosen on the validation splits."""
+
+    seed: int
+    heads: int
+    head_steps: int
+    student_steps: int
+    student_rate: float = 2e-3
+    head_rate: float = 3e-3
+    is_pruned_first: bool = False
+    step_back: float = 0.0
+    """How far the small network's weights then return to the stage's start, against overfitting."""
+
+
+FIRST = Stage(seed=0, heads=1, head_steps=1000, student_steps=2500)
+SECOND = Stage(seed=10, heads=3, head_steps=2000, student_steps=15000, is_pruned_first=True)
+
+
+def train_networks(stills, folder):
+    """The last stage's heads and the small network. It goes on from checkpoints in `folder`."""
+    examples = [example_of(still, still.study in PAGE_STUDIES) for still in stills]
+    stated = [example for example in examples if example.study in STATED_TERMS]
+    others = examples if len(examples) > len(stated) else []
+    torch.manual_seed(0)
+    student = Student(imagenet_weights(), OWN_PRIORS).to(memory_format=torch.channels_last)
+    for stage, seen in ((FIRST, stated), (SECOND, others)):
+        if seen:
+            heads = _train_stage(stage, student, seen, folder)
+    return heads, student
+
+
+def _train_stage(stage, student, seen, folder):
+    tokens = TokenCache(folder / "tokens")
+    displays = [popout.popout_display(seed) for seed in TEACHER_POPOUT_SEEDS]
+    # Named by the studies, so that a narrower set never resumes from a wider one.
+    folder = folder / "+".join(sorted({example.study for example in seen}))
+    heads = []
+    for seed in range(stage.seed, stage.seed + stage.heads):
+        torch.manual_seed(seed)
+        heads.append(Teacher(OWN_PRIORS))
+        plan = dict(steps=stage.head_steps, rate=stage.head_rate, seed=seed, kinds=KINDS)
+        checkpoint = folder / f"head-{seed}.pt"
+        train_teacher(heads[-1], seen + displays, tokens, checkpoint=checkpoint, **plan)
+
+    if stage.is_pruned_first:
+        prune(student, (seen + displays)[::PRUNING_STRIDE])
+    if any(example.is_page for example in seen):
+        photos = [example.image for example in seen if example.study in STATED_TERMS]
+        seen = seen + list(map(partial(pages.drawn_page, photos=photos), DRAWN_PAGE_SEEDS))
+    start = copy.deepcopy(student.state_dict())
+    plan = dict(steps=stage.student_steps, rate=stage.student_rate, seed=stage.seed, kinds=KINDS)
+    train_student(student, seen, heads, tokens, checkpoint=folder / "student.pt", **plan)
+    for name, value in student.state_dict().items():
+        if value.is_floating_point():
+            value.lerp_(start[name].to(value.device), stage.step_back)
+    return heads
