@@ -16,6 +16,7 @@ from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.media.clips import Frame, frames_shown_at
 from gazecast.models.base import Model
+from gazecast.optimize import minimize
 from gazecast.prediction import Prediction
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.vision.resample import resize_image
@@ -161,8 +162,6 @@ def fit_margins(trials: Trials) -> Margins:
 
 def _fit_margin(terms: Array, errors: Array, *, room: Array) -> tuple[float, ...]:
     """A margin that takes all its `room` reaches a share of 0 or 1, and costs no more beyond."""
-    from scipy.optimize import minimize
-
     quantile = (1 + LEVEL) / 2
     ridge = _RIDGE * (np.arange(terms.shape[1]) > 0)
 
@@ -175,5 +174,4 @@ def _fit_margin(terms: Array, errors: Array, *, room: Array) -> tuple[float, ...
 
     start = np.zeros(terms.shape[1])
     start[0] = np.log(max(np.quantile(errors, quantile), 1e-3))
-    found = minimize(pinball, start, jac=True, method="BFGS", options={"gtol": 1e-6})
-    return tuple(found.x.round(4).tolist())
+    return tuple(minimize(pinball, start)[1].round(4).tolist())

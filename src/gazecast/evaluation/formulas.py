@@ -1,11 +1,7 @@
 """The arithmetic of each metric, on inputs that are already checked."""
 
 import math
-import warnings
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from types import ModuleType
 
 import numpy as np
 
@@ -185,6 +181,8 @@ def chi_square(saliency: MapStats, human: MapStats) -> float:
 
 def emd(saliency: MapStats, human: MapStats, cell_px: int) -> float:
     """The least mean distance, in cells, over which one distribution moves onto the other."""
+    from gazecast.evaluation.transport import least_transport
+
     rows, columns = (-(-side // cell_px) for side in human.values.shape)
     if rows * columns > MAX_EMD_CELLS:
         raise GazecastError(
@@ -196,19 +194,7 @@ def emd(saliency: MapStats, human: MapStats, cell_px: int) -> float:
     )
     # Mass that both have in one cell never moves, which makes the problem a quarter the size.
     surplus = first / first.sum() - second / second.sum()
-    gives, takes = surplus > 0, surplus < 0
-    if not (gives.any() and takes.any()):
-        return 0.0
-    ot = _transport_solver()
-    distances = ot.dist(np.argwhere(gives) * 1.0, np.argwhere(takes) * 1.0, metric="euclidean")
-    return float(ot.emd2(surplus[gives], -surplus[takes], distances, numItermax=10**9))
-
-
-@cache
-def _transport_solver() -> ModuleType:
-    # OpenCV's solver stops short of the optimum, and SciPy's is a hundred times slower than POT's.
-    with warnings.catch_warnings(action="ignore"):  # Python warns of POT's docstrings.
-        return import_module("ot")
+    return least_transport(surplus)
 
 
 def _dot(first: Array, second: Array) -> float:

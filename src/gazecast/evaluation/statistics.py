@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from gazecast.arrays import Array
+from gazecast.evaluation.distributions import normal_below, signed_rank_tail, student_margin
 
 ALPHA = 0.05
 RESAMPLES = 4000
@@ -52,7 +52,7 @@ def bootstrap(columns: Array) -> list[Estimate]:
 def _estimate(total: float, size: int, resampled: Array) -> Estimate:
     if size < 2:
         return Estimate(float(total) if size else math.nan, math.nan, math.nan)
-    tail = special.ndtr(math.sqrt(size / (size - 1)) * special.stdtrit(size - 1, ALPHA / 2))
+    tail = normal_below(-math.sqrt(size / (size - 1)) * student_margin(size - 1, ALPHA))
     low, high = np.quantile(resampled[~np.isnan(resampled)], [tail, 1 - tail])
     return Estimate(float(total / size), float(low), float(high))
 
@@ -62,16 +62,13 @@ def t_interval(values: Array) -> Estimate:
     mean, count = float(values.mean()), len(values)
     if count < 2:
         return Estimate(mean, math.nan, math.nan)
-    margin = float(special.stdtrit(count - 1, 1 - ALPHA / 2) * values.std(ddof=1) / count**0.5)
+    margin = float(student_margin(count - 1, ALPHA) * values.std(ddof=1) / count**0.5)
     return Estimate(mean, mean - margin, mean + margin)
 
 
 def signed_rank_p(differences: Array) -> float:
     """Two-sided p of Wilcoxon's signed-rank test. Zeros and NaN are left out."""
-    from scipy.stats import wilcoxon
-
-    differences = differences[np.abs(differences) > 0]
-    return float(wilcoxon(differences).pvalue) if len(differences) else 1.0
+    return min(2 * signed_rank_tail(differences[np.abs(differences) > 0]), 1.0)
 
 
 def holm(p_values: Array) -> Array:

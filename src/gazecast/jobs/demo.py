@@ -5,12 +5,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from skimage import data
 
 from gazecast.arrays import Image
 from gazecast.jobs.predict import Batch, predict
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.images import save_picture
+from gazecast.media.photos import sample_photo
 from gazecast.media.video_writer import write_video
 from gazecast.models.registry import ModelSource, load
 
@@ -24,7 +24,7 @@ def demo(
     progress: Progress = no_progress,
 ) -> Batch:
     """Predict NASA's public-domain portrait of Eileen Collins, and a clip that pans over it."""
-    loaded, photo = load(model), data.astronaut()
+    loaded, photo = load(model), sample_photo("astronaut")
     still, clip = Path(out, "inputs", "astronaut.png"), Path(out, "inputs", "pan.mp4")
     save_picture(photo, still)
     with write_video(clip, fps=_FPS) as write:

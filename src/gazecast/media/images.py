@@ -3,8 +3,8 @@
 import io
 import math
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -18,19 +18,14 @@ from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
+from gazecast.media.picture_file import opened_picture, read_float_tiff
 
 PICTURE_SUFFIXES = frozenset(
     ".jpg .jpeg .jpe .jfif .png .webp .bmp .gif .tif .tiff .ppm .pgm .pbm .pnm .jp2 .ico"
     " .avif .heic .heif".split()
 )
-# Listed so that Pillow never hands a file to an outside program, as it does with PostScript.
-_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "ICO", "AVIF")
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 _STRIP_PIXELS = 1_000_000
-
-if PIL.Image.MAX_IMAGE_PIXELS is not None:
-    # Pillow's own guard starts below what phone cameras take.
-    PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, MAX_PICTURE_PIXELS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +53,13 @@ def load_picture(source: PictureSource, *, min_width_px: int | None = None) -> P
 
 def picture_size(path: Path) -> tuple[int, int]:
     """Width and height as displayed, from the file's header."""
-    with _opened(path) as image:
+    with opened_picture(path) as image:
         return _displayed_size(image)
 
 
 def is_animated(path: Path) -> bool:
     """Whether a picture file holds more than one frame."""
-    with _opened(path) as image:
+    with opened_picture(path) as image:
         return bool(getattr(image, "is_animated", False))
 
 
@@ -123,62 +118,15 @@ def _as_uint8(array: Array) -> Array:
     return np.clip(np.rint(scaled, out=scaled), 0, 255, out=scaled).astype(np.uint8)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[PIL.Image.Image]:
-    """Open a picture file, and turn whatever goes wrong with it into a message."""
-    try:
-        with path.open("rb") as file:
-            image = PIL.Image.open(file, formats=_formats_for(file.peek(12)))
-            check_size(path, *image.size, MAX_PICTURE_PIXELS)
-            yield image
-    except GazecastError:
-        raise
-    except PIL.UnidentifiedImageError:
-        raise GazecastError(f"{path}: not a picture in a format that can be read") from None
-    except (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning):
-        limit = MAX_PICTURE_PIXELS // 10**6
-        raise GazecastError(f"{path}: past the limit of {limit} megapixels") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or f"the picture is damaged or cut off ({error})"
-        raise GazecastError(f"{path}: {cause}") from None
-
-
-def _formats_for(head: bytes) -> tuple[str, ...]:
-    if head[4:8] != b"ftyp":
-        return _FORMATS
-    import pillow_heif
-
-    pillow_heif.register_heif_opener()
-    return ("AVIF", "HEIF")
-
-
 def _load_file(path: Path, min_width_px: int | None) -> Picture:
-    if (floats := _read_float_tiff(path)) is not None:
+    if (floats := read_float_tiff(path)) is not None:
         return Picture(as_rgb(floats), floats.shape[1], floats.shape[0], path)
-    with _opened(path) as image:
+    with opened_picture(path) as image:
         width, height = _displayed_size(image)
         if min_width_px:
             scale = min_width_px / width
             image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
         return Picture(_from_pil(image), width, height, path)
-
-
-def _read_float_tiff(path: Path) -> Array | None:
-    """Colour TIFFs of floats are the one usual kind that Pillow does not open."""
-    if path.suffix.lower() not in (".tif", ".tiff") or not path.is_file():
-        return None
-    import tifffile
-
-    try:
-        with tifffile.TiffFile(path) as tiff:
-            page = tiff.pages.first
-            if page.dtype is None or page.dtype.kind != "f":
-                return None
-            check_size(path, page.imagewidth, page.imagelength, MAX_PICTURE_PIXELS)
-            pixels = page.asarray()
-            return np.moveaxis(pixels, 0, -1) if page.axes == "SYX" else pixels
-    except (ValueError, IndexError) as error:
-        raise GazecastError(f"{path}: the picture cannot be read ({error})") from None
 
 
 def _orientation(image: PIL.Image.Image) -> object:

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import PIL.Image
 from PIL import ImageOps
+from PIL.Image import Resampling
 
 from gazecast.files import atomic_path
 from gazecast.media.images import Picture, load_picture, save_picture
+from gazecast.media.picture_file import UnknownFormatError, opened_picture
 
 _MODES_HELD = {
     ".png": ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"),
@@ -22,9 +24,10 @@ def upright_original(picture: Picture) -> PIL.Image.Image | None:
     if picture.path is None:
         return None
     try:
-        with PIL.Image.open(picture.path) as image:
-            return ImageOps.exif_transpose(image)
-    except PIL.UnidentifiedImageError:
+        with opened_picture(picture.path) as image:
+            ImageOps.exif_transpose(image, in_place=True)
+            return image
+    except UnknownFormatError:
         return None
 
 
@@ -36,14 +39,17 @@ def save_part(picture: Picture, box: tuple[int, int, int, int], path: Path) -> N
     """
     x, y, width, height = box
     original = upright_original(picture)
-    suffix = _SAME_FORMAT.get(path.suffix.lower(), path.suffix.lower())
-    if original is not None and original.has_transparency_data:
-        original = original.convert("RGBA")
-    if original is None or original.mode not in _MODES_HELD.get(suffix, ()):
-        whole = picture if picture.path is None else load_picture(picture.path)
-        save_picture(whole.rgb[y : y + height, x : x + width], path)
+    if original is None:  # Such a picture is never decoded small.
+        save_picture(picture.rgb[y : y + height, x : x + width], path)
         return
-    part = original.crop((x, y, x + width, y + height))
+    # Unlike `crop`, this does not ask Pillow's size guard.
+    part = original.resize((width, height), Resampling.NEAREST, (x, y, x + width, y + height))
+    if part.has_transparency_data:
+        part = part.convert("RGBA")
+    suffix = _SAME_FORMAT.get(path.suffix.lower(), path.suffix.lower())
+    if part.mode not in _MODES_HELD.get(suffix, ()):
+        save_picture(load_picture(part).rgb, path)
+        return
     part.info = {}
     options = {"quality": 95} if suffix in (".jpg", ".webp") else {"compress_level": 3}
     with atomic_path(path) as partial:

@@ -1,14 +1,14 @@
 """Checking that a model keeps the contract, on inputs that break other tools."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from skimage import data
 
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
+from gazecast.media.photos import PhotoName, sample_photo
 from gazecast.models.base import Model
 from gazecast.models.registry import ModelSource, load
 from gazecast.prediction import Prediction
@@ -35,8 +35,8 @@ def check_model(model: ModelSource, *, sees_colour: bool = True) -> None:
         raise GazecastError("\n- ".join([f"{loaded.name} breaks the model contract:", *problems]))
 
 
-def _photo(width: int = 320, height: int = 240, source: Callable[[], Image] = data.coffee) -> Image:
-    return resize(source(), (height, width))
+def _photo(width: int = 320, height: int = 240, name: PhotoName = "coffee") -> Image:
+    return resize(sample_photo(name), (height, width))
 
 
 def _invalid(prediction: Prediction, image: Image, what: str) -> Iterator[str]:
@@ -91,7 +91,7 @@ def _any_resolution(model: Model[Any]) -> Iterator[str]:
 
 
 def _no_trace(model: Model[Any]) -> Iterator[str]:
-    images = [_photo(), _photo(source=data.astronaut)]
+    images = [_photo(), _photo(name="astronaut")]
     untouched = images[0].copy()
     alone = [model.predict(image).grid for image in images]
     with ThreadPoolExecutor(3) as pool:
@@ -114,7 +114,7 @@ def _colour(model: Model[Any]) -> Iterator[str]:
 def _video(model: Model[Any]) -> Iterator[str]:
     wide = _photo(360, 181)
     shot = [wide[:, 2 * index : 2 * index + 241] for index in range(5)]
-    other_shot = [np.roll(_photo(241, 181, data.astronaut), index, axis=1) for index in range(3)]
+    other_shot = [np.roll(_photo(241, 181, "astronaut"), index, axis=1) for index in range(3)]
     whole = list(model.stream([*shot, *other_shot, np.zeros_like(shot[0])], fps=25))
     if not np.allclose([p.time_s or 0 for p in whole], np.arange(9) / 25):
         yield "a clip does not get one prediction a frame, at that frame's time"

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -140,8 +139,5 @@ def _fixed(points: ArrayLike) -> Array:
 
 @cache
 def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    # Matplotlib ships DejaVu Sans. Finding the package is much quicker than importing it.
-    package = find_spec("matplotlib")
-    assert package is not None and package.origin is not None
     name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(package.origin).parent / "mpl-data/fonts/ttf" / name, size)
+    return ImageFont.truetype(Path(__file__).with_name("fonts") / name, size)

@@ -18,7 +18,7 @@ import charset_normalizer
 import polars as pl
 
 from gazecast.errors import GazecastError
-from gazecast.limits import MAX_LINE_CHARS, MAX_SHEET_CELLS, MAX_TABLE_BYTES, MAX_WORKBOOK_BYTES
+from gazecast.limits import MAX_LINE_CHARS, MAX_SHEET_CELLS, MAX_TABLE_BYTES, MAX_UNPACKED_BYTES
 
 LINE = "__line__"
 """The column that holds each row's line in its file, for messages."""
@@ -226,8 +226,8 @@ def _check_workbook_size(path: Path) -> None:
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            limit = MAX_WORKBOOK_BYTES >> 30
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            limit = MAX_UNPACKED_BYTES >> 30
             raise GazecastError(f"{path}: past the limit of {limit} GB unpacked. Save it as CSV.")
         for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
             with archive.open(name) as sheet:

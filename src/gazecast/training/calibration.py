@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.optimize import minimize
 
 from gazecast.arrays import Array, Image, Map, Shape
 from gazecast.media.images import load_picture
 from gazecast.models.base import Model, Screen
 from gazecast.models.calibration import KNOTS, Calibration, log_salience, prior_terms
+from gazecast.optimize import minimize
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.training.provenance import having_seen
 from gazecast.vision.resample import centre_offsets, resize
@@ -181,12 +181,4 @@ def _fit_weights(
         return float(loss + penalty), gradient + 2 * pull * drift
 
     bounds = [(_MIN_SLOPE, 20.0)] * _SLOPES + [(-20.0, 20.0)] * len(_PRIOR_SCALE)
-    result = minimize(
-        loss_and_gradient,
-        first_guess,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=bounds,
-        options={"ftol": 1e-6},
-    )
-    return float(result.fun), result.x
+    return minimize(loss_and_gradient, first_guess, bounds)

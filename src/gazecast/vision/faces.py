@@ -1,41 +1,62 @@
-"""Frontal faces, found by the cascade that scikit-image ships."""
+"""Frontal faces, found by the LBP cascade that OpenCV publishes (Apache-2.0)."""
 
+import math
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from gazecast.arrays import Image, Map
+from gazecast.arrays import Array, Image, Map
+from gazecast.vision.cascade import Stage, passing, read_stages, summed_area
 from gazecast.vision.resample import resize_image, working_shape
 
 _WORKING_PIXELS = 320 * 240
 _SMALLEST_FACE_PX = 24
-_SCALE_STEP = 1.15
+_SCALE_STEP = np.float32(1.15)
 _POSITION_STEP = 1.5
 _LEAST_AGREEING_WINDOWS = 2
+_SAME_FACE_OVERLAP = 0.5
 
 
 def face_mask(image: Image) -> Map:
     """1 inside each face's box, else 0. Faces under a tenth of the height are missed."""
     shape = working_shape(image.shape, _WORKING_PIXELS, min_side=2 * _SMALLEST_FACE_PX)
     grey = cv2.cvtColor(resize_image(image, shape), cv2.COLOR_RGB2GRAY)
-    boxes = _cascade().detect_multi_scale(
-        grey,
-        _SCALE_STEP,
-        _POSITION_STEP,
-        (_SMALLEST_FACE_PX,) * 2,
-        (min(shape),) * 2,
-        min_neighbor_number=_LEAST_AGREEING_WINDOWS,
-    )
     mask = np.zeros(shape, np.float32)
-    for box in boxes:
-        mask[box["r"] : box["r"] + box["height"], box["c"] : box["c"] + box["width"]] = 1
+    for top, left, side in _agreed(_face_windows(grey)):
+        mask[top : top + side, left : left + side] = 1
     return mask
 
 
-@cache
-def _cascade() -> Any:
-    from skimage import data, feature
+def _face_windows(grey: Array) -> Iterator[Array]:
+    """The top, left and side of each square that the cascade accepts, small ones first."""
+    table, (rows, columns) = summed_area(grey), grey.shape
+    sizes = math.log(min(rows, columns) / _SMALLEST_FACE_PX, _SCALE_STEP)
+    for scale in _SCALE_STEP ** np.arange(sizes, dtype=np.float32):
+        side, step = int(_SMALLEST_FACE_PX * scale), int(_POSITION_STEP * scale + 0.5)
+        top, left = np.mgrid[: rows - side : step, : columns - side : step].reshape(2, -1)
+        for corner in passing(_stages(), table, top, left, scale):
+            yield np.append(corner, side)
 
-    return feature.Cascade(data.lbp_frontal_face_cascade_filename())
+
+def _agreed(windows: Iterable[Array]) -> Array:
+    """The mean square of each group of windows; one joins the group that it overlaps most."""
+    totals, counts = np.zeros((0, 3), int), np.zeros((0, 1), int)
+    for window in windows:
+        means = totals // counts
+        ends = np.minimum(means[:, :2] + means[:, 2:], window[:2] + window[2])
+        shared = (ends - np.maximum(means[:, :2], window[:2])).clip(min=0).prod(axis=1)
+        overlap = shared / np.minimum(means[:, 2], window[2]) ** 2
+        if overlap.max(initial=0) > _SAME_FACE_OVERLAP:
+            totals[overlap.argmax()] += window
+            counts[overlap.argmax()] += 1
+        else:
+            totals, counts = np.vstack([totals, window]), np.vstack([counts, 1])
+    return (totals // counts)[counts[:, 0] >= _LEAST_AGREEING_WINDOWS]
+
+
+@cache
+def _stages() -> list[Stage]:
+    return read_stages(Path(__file__).with_name("lbpcascade_frontalface.xml"))

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gazecast.errors import GazecastError
 from gazecast.media.images import load_picture
 from gazecast.study.importers.headers import NotGazeError
+from gazecast.study.importers.mat_files import read_variables
 from gazecast.study.importers.recording import Floats, Recording, Viewing, untimed_fixations
 from gazecast.study.importers.stimuli import child
 
@@ -47,12 +47,7 @@ def _pooled(
 
 def read_matlab(path: Path) -> Recording:
     """Read Toronto's `origfixdata.mat`, OSIE's `fixations.mat` or one file of CAT2000."""
-    from scipy.io import loadmat
-
-    try:
-        content = loadmat(path, simplify_cells=True)
-    except Exception as error:  # SciPy raises a dozen kinds of error for a damaged file.
-        raise GazecastError(f"{path}: cannot read the MATLAB file: {error}.") from None
+    content = read_variables(path)
     try:
         if "white" in content:
             return _toronto(path, content["white"])
@@ -66,20 +61,19 @@ def read_matlab(path: Path) -> Recording:
 
 
 def _toronto(path: Path, pictures: Any) -> Recording:
-    points = ((f"{number}.jpg", _centers(marks)) for number, marks in enumerate(pictures, start=1))
+    points = ((f"{at + 1}.jpg", _centers(marks)) for at, marks in enumerate(_listed(pictures)))
     return _pooled(path, "Toronto", points, sigma_px=20.0, citation="Bruce, Tsotsos 2009")
 
 
-def _listed(structs: Any) -> list[Any]:
-    """SciPy gives a lone struct in place of a list of one."""
-    return [structs] if isinstance(structs, dict) else list(structs)
+def _listed(items: Any) -> list[Any]:
+    return items if isinstance(items, list) else [items]
 
 
 def _osie(path: Path, images: Any) -> Recording:
     viewings = []
     for image in _listed(images):
         for number, subject in enumerate(_listed(image["subjects"]), start=1):
-            fields = [np.atleast_1d(subject[f"fix_{name}"]) for name in ("x", "y", "duration")]
+            fields = [np.ravel(subject[f"fix_{name}"]) for name in ("x", "y", "duration")]
             x, y, duration_ms = np.array(fields, dtype=float)
             # MATLAB's first pixel is centred on 1, and a study's on 0.5.
             fixations = untimed_fixations(x - 0.5, y - 0.5, duration_ms)

@@ -1,0 +1,92 @@
+"""Opening a picture file: the one place where a format is chosen and a size is checked.
+
+Pillow's own size guard starts below what phone cameras take, and belongs to the whole process. So
+the readers are called directly, which also keeps Pillow from handing a file to an outside program,
+as it does with PostScript.
+"""
+
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedReader
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import PIL.Image
+from PIL.ImageFile import ImageFile
+
+from gazecast.arrays import Array
+from gazecast.errors import GazecastError
+from gazecast.limits import MAX_PICTURE_PIXELS, check_size
+
+_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "ICO", "AVIF")
+_TIFF_WIDTH, _TIFF_HEIGHT = 256, 257
+
+
+class UnknownFormatError(GazecastError):
+    """None of the readers takes a file."""
+
+
+@contextmanager
+def opened_picture(path: Path) -> Iterator[ImageFile]:
+    """Open a picture file, and turn whatever goes wrong with it into a message."""
+    with _opened(path) as file:
+        image = _read_header(file)
+        if image is None:
+            raise UnknownFormatError(f"{path}: not a picture in a format that can be read")
+        check_size(path, *image.size, MAX_PICTURE_PIXELS)
+        if image.format == "TIFF":  # Its reader asks the guard again if it has to make room.
+            stored_size = image.getexif()[_TIFF_WIDTH], image.getexif()[_TIFF_HEIGHT]
+            image.im = PIL.Image.new(image.mode, stored_size, None).im
+        yield image
+
+
+def read_float_tiff(path: Path) -> Array | None:
+    """Colour TIFFs of floats are the one usual kind that Pillow does not open."""
+    with _opened(path) as file:
+        if not file.peek(2).startswith((b"II", b"MM")):
+            return None
+        import tifffile
+
+        with tifffile.TiffFile(file) as tiff:
+            page = tiff.pages.first
+            if page.dtype is None or page.dtype.kind != "f":
+                return None
+            check_size(path, page.imagewidth, page.imagelength, MAX_PICTURE_PIXELS)
+            pixels = page.asarray()
+            return np.moveaxis(pixels, 0, -1) if page.axes == "SYX" else pixels
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BufferedReader]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except GazecastError:
+        raise
+    except (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning) as error:
+        raise GazecastError(f"{path}: too large for a picture in this format ({error})") from None
+    except (OSError, SyntaxError, ValueError, LookupError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or f"the picture is damaged or cut off ({error})"
+        raise GazecastError(f"{path}: {cause}") from None
+
+
+def _read_header(file: BufferedReader) -> ImageFile | None:
+    head = file.read(16)
+    PIL.Image.preinit()
+    for name in _FORMATS:
+        if name not in PIL.Image.OPEN:
+            PIL.Image.init()
+        reader, accepts = PIL.Image.OPEN[name]
+        with suppress(SyntaxError, IndexError, TypeError, struct.error):
+            if accepts and accepts(head) is True:
+                file.seek(0)
+                return reader(file, "")
+    if head[4:8] == b"ftyp":
+        from pi_heif import HeifImageFile
+
+        with suppress(SyntaxError):
+            file.seek(0)
+            return cast("ImageFile", HeifImageFile(file))
+    return None
