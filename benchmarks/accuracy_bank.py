@@ -13,6 +13,7 @@ import gazecast
 from gazecast.evaluation import score
 from gazecast.evaluation.metrics import nss
 from gazecast.models.bank.channels import GRID
+from gazecast.study.walk import walk_screens
 from gazecast.training.channel_samples import samples_of
 
 PAGE = "fixation-bank.md"
@@ -26,11 +27,9 @@ def validation_clips():
 
 def channels_and_gaze(bank, clip):
     """Each scored moment's channels, and its fixations as x and y on the grid."""
-    moments = clip.moments()
-    readings = bank.channels.read_clip(clip.clip(), [moment.time_s for moment in moments])
     return [
-        (bank.channels.of_screen(screen), clip.cells(moment.fixations, GRID)[::-1])
-        for moment, (_, (screen,)) in zip(moments, readings, strict=True)
+        (viewed.screen.raw, clip.cells(viewed.moment.fixations, GRID)[::-1])
+        for viewed in walk_screens(clip, bank.read_features)
     ]
 
 
@@ -82,7 +81,7 @@ def scores():
 
 def weight_by_distance(bank, clips):
     distances, weights = [], []
-    for sample in (sample for clip in clips for sample in samples_of(bank.channels, clip)):
+    for sample in (sample for clip in clips for sample in samples_of(bank, clip)):
         explanation = bank.explain_channels(sample.channels)
         peak = np.array(np.unravel_index(sample.gaze.argmax(), GRID))[::-1] + 0.5
         distances += np.hypot(*(explanation.blobs.centre - peak).T).tolist()

@@ -9,7 +9,7 @@ import harness
 from score_cache import Field, label, number, parser, study_named, with_interval
 
 from gazecast.evaluation import CENTRE, HUMAN
-from gazecast.evaluation.catalogue import METRICS
+from gazecast.evaluation.metric_table import METRICS
 from gazecast.report.evaluation import time_chart
 from gazecast.report.pages import write_html
 

@@ -18,7 +18,7 @@ from score_cache import Field, held_out, label, number, outline, parser, study_n
 from gazecast.evaluation import HUMAN
 from gazecast.evaluation.human_map import blurred_counts
 from gazecast.evaluation.truth import PAPER_GRID
-from gazecast.media.clips import frames_shown_at
+from gazecast.media.schedule import frames_shown_at
 from gazecast.vision.resample import resize
 
 DOCUMENTED = ["hevc", "sfu"]

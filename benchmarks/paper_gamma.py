@@ -8,7 +8,7 @@ import harness
 
 from score_cache import Field, label, number, parser, study_named
 
-from gazecast.evaluation.catalogue import METRICS
+from gazecast.evaluation.metric_table import METRICS
 
 COLUMNS = ("auc_judd", "auc_borji", "sim", "cc", "nss")
 

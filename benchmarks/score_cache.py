@@ -18,13 +18,13 @@ import numpy as np
 
 import gazecast
 from gazecast.evaluation import CENTRE, HUMAN, Scores, score
-from gazecast.evaluation.catalogue import DEFAULT_METRICS
+from gazecast.evaluation.metric_table import DEFAULT_METRICS
 from gazecast.evaluation.panel import Panel, Row
 from gazecast.evaluation.paper_protocol import as_in_paper
-from gazecast.evaluation.sources import ModelMaps
 from gazecast.evaluation.truth import PAPER_GRID
 from gazecast.files import atomic_path
 from gazecast.jobs.workers import in_parallel
+from gazecast.models.provider import Provider, whole_screen
 from gazecast.vision.resample import resize
 
 RAW = " raw"
@@ -86,7 +86,10 @@ class Field:
         stimuli = held_out(study, paper_protocol=paper_protocol)
         scoring = partial(score, stimuli=stimuli, prior_from=study.stimuli, mapper=in_parallel)
         reference = scoring([])
-        baselines, about = list(reference.rows), outline(reference.panel(), [CENTRE, HUMAN])
+        baselines, about = (
+            list(reference.rows),
+            outline(reference.panel(), reference.panel().models),
+        )
         paths = {name: self._path("scores", name, about, foveate=foveate) for name in self.models}
         missing = {
             n: self._variant(n, foveate)[0] for n, path in paths.items() if not path.exists()
@@ -143,38 +146,26 @@ class Field:
         return model, identity.hexdigest()
 
 
-class _Densities(ModelMaps):
-    """A model's densities. It puts the raw maps aside, so that one run gives both."""
+class _Aside(Provider):
+    """Gives as its own either a model's densities or, when asked next, the same run's raw maps."""
 
-    def __init__(self, model, aside):
-        super().__init__(model, raw=False)
-        self.trained_on, self._aside = None, aside
+    def __init__(self, model, aside, *, is_first):
+        self._model, self._aside, self.reads_pixels = model, aside, is_first
 
-    def _map(self, prediction):
-        self._aside.raw = prediction.raw
-        return prediction.grid
-
-
-class _RawMaps(ModelMaps):
-    """The raw maps that the source before it has just put aside, on the same thread."""
-
-    reads_stimulus = False
-
-    def __init__(self, model, aside):
-        super().__init__(model, raw=True)
-        self.trained_on, self._aside = None, aside
-
-    def still(self, stimulus, picture):
-        return self._aside.raw
-
-    def moments(self, stimulus, frames, times_s):
-        return (self._aside.raw for _ in times_s)
+    def read(self, frames, times_s=None):
+        if not self.reads_pixels:
+            yield from ((frame, whole_screen(self._aside.raw, frame)) for frame in frames)
+            return
+        for frame, prediction in self._model.follow(frames, times_s):
+            self._aside.raw = prediction.raw
+            yield frame, whole_screen(prediction.grid, frame)
 
 
 def _score_both_ways(models, scoring):
     aside, sources = threading.local(), {}
     for name, model in models.items():
-        sources[name], sources[name + RAW] = _Densities(model, aside), _RawMaps(model, aside)
+        sources[name] = _Aside(model, aside, is_first=True)
+        sources[name + RAW] = _Aside(model, aside, is_first=False)
     entries = {name: Entry([], [], {}) for name in models}
 
     def keep(outcome):

@@ -224,7 +224,7 @@ def merging(cache):
     parts = [
         exemplars_of(large, sample, stimulus.name)
         for stimulus in gazecast.load_study(paper_size_study(cache)).stimuli
-        for sample in samples_of(large.channels, stimulus, EVERY_FRAME_PER_S)
+        for sample in samples_of(large, stimulus, EVERY_FRAME_PER_S)
     ]
     frames, whole = len(parts), large.replace(arrays=Exemplars.joined(parts).arrays())
     del parts

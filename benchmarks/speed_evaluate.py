@@ -18,8 +18,8 @@ import numpy as np
 
 import gazecast
 from gazecast.evaluation import score
-from gazecast.evaluation.sources import Source
 from gazecast.media.images import save_picture
+from gazecast.models.provider import Provider, whole_screen
 
 SEVEN = ("auc", "sauc", "nss", "cc", "sim", "kl", "ig")
 FIXATIONS = 140
@@ -58,19 +58,16 @@ print(json.dumps({"ms": 1000 * (time.perf_counter() - start), "scores": scores})
 """
 
 
-class InMemory(Source):
+class InMemory(Provider):
     """The same map for every picture, so that only scoring is timed."""
 
-    name, reads_stimulus = "map", False
+    name, reads_pixels = "map", False
 
     def __init__(self, density):
         self.density = density
 
-    def still(self, stimulus, picture):
-        return self.density
-
-    def moments(self, stimulus, frames, times_s):
-        raise NotImplementedError
+    def read(self, frames, times_s=None):
+        return ((frame, whole_screen(self.density, frame)) for frame in frames)
 
 
 def write_study(folder, count, density):

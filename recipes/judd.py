@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from gazecast.media.images import load_picture
 from gazecast.models.baselines.judd import WORKING_SHAPE
 from gazecast.models.registry import untrained
 from gazecast.study.folder import load_study
@@ -28,7 +27,7 @@ def samples(model, stimulus, random):
         sigmaY=stimulus.sigma_px * WORKING_SHAPE[0] / stimulus.height,
     )
     high, low = np.quantile(human, [POSITIVES_ABOVE, NEGATIVES_BELOW])
-    features = model.features(model.reduce(load_picture(stimulus.path).rgb))[inside]
+    features = model.feature_maps(model.reduce(stimulus.medium().picture.rgb))[inside]
     return [
         random.choice(features[:, chosen].T, SAMPLES_A_CLASS)
         for chosen in (human[inside] >= high, human[inside] <= low)

@@ -18,7 +18,7 @@ from gazecast.study.folder import load_study
 from gazecast.training.calibration import calibrate
 from gazecast.training.log_linear import fit_log_linear
 from gazecast.training.provenance import having_seen
-from gazecast.training.readout import clip_groups
+from gazecast.training.readout import cases_by_group
 
 from network.distil import INPUT_PIXELS
 from network.export import export_graph, export_readout
@@ -70,7 +70,7 @@ def small_model(student, clips):
     }
     model = untrained("neural").replace(arrays=arrays)
     if clips:
-        video = video + video_change(clip_groups(model, clips, MOMENTS).values())
+        video = video + video_change(cases_by_group(model, clips, MOMENTS).values())
     return model.replace(arrays={**arrays, "video": video})
 
 

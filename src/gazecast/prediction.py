@@ -1,6 +1,7 @@
 """What a model says about one picture or frame."""
 
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,6 +10,22 @@ from gazecast.vision.resample import resize, resize_image, shrunk_shape
 
 STILL_PREVIEW_PIXELS = 320 * 240
 FRAME_PREVIEW_PIXELS = 160 * 120
+
+
+Span: TypeAlias = tuple[float, float]
+"""Top and bottom, as fractions of the picture's height."""
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """The raw map of a whole picture, or of one screen of a tall page."""
+
+    span: Span
+    view: Image | None
+    """What the method was given, if it is a model's."""
+    grid_shape: Shape
+    raw: Map
+    """All zeros where there is nothing to look at."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,5 +55,5 @@ def test_other_settings_have_no_margins():
 def test_intervals_cover_recorded_gaze(data):
     model, random = gazecast.load(), np.random.default_rng(0)
     stimuli = gazecast.load_study(data / "osie").split("validation")[:60]
-    trials = pooled(try_usual_regions(next(looks_at([model], one)), random) for one in stimuli)
+    trials = pooled(try_usual_regions(looks_at([model], one)[0], random) for one in stimuli)
     assert 0.85 <= coverage(shipped_margins(model)["still"], trials) <= 0.95

@@ -5,6 +5,7 @@ import pytest
 
 import gazecast
 from gazecast.media.images import load_picture, save_picture
+from gazecast.media.medium import Still
 
 from scenes import photo, square, write_clip
 
@@ -50,7 +51,7 @@ def test_a_frame_is_explained_with_the_motion_that_led_up_to_it(cli, clip, tmp_p
 
 def test_a_later_screen_of_a_tall_page_keeps_the_pages_coordinates(bank):
     page = square(160, 1500, size=(320, 1600))
-    screens = len(bank.read(bank.reduce(page)))
+    screens = len(next(bank.read(Still(page)))[1])
     assert gazecast.explain(page, model=bank).blobs == []
     last = gazecast.explain(page, model=bank, screen=screens)
     assert last.blobs[0].y == pytest.approx(1500, abs=15)

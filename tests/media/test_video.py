@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from gazecast import GazecastError
-from gazecast.media.clips import frames_shown_at, timed_frames
+from gazecast.media.clips import timed_frames
 from gazecast.media.images import save_picture
+from gazecast.media.schedule import frames_shown_at
 from gazecast.media.sources import is_clip, open_clip
 from gazecast.media.video_writer import write_video
 

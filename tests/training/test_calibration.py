@@ -20,13 +20,15 @@ def simulated(count, seed):
     for _ in range(count):
         raw = blur(random.random((30, 40), np.float32) ** 60, 0.5)
         cells = random.choice(1200, 150, p=TRUTH.density(raw, (30, 40)).ravel())
-        examples.append(Example(raw, *np.divmod(cells, 40), 1.0))
+        examples.append(
+            Example(raw, np.bincount(cells, minlength=1200).reshape(30, 40).astype(np.float32), 1.0)
+        )
     return examples
 
 
 def log_likelihood(examples, calibration):
-    fixated = [calibration.density(e.raw, e.raw.shape)[e.rows, e.columns] for e in examples]
-    return np.log2(fixated).mean()
+    fixated = [np.log2(calibration.density(e.raw, e.raw.shape)) for e in examples]
+    return np.average(fixated, weights=[e.gaze for e in examples])
 
 
 def test_a_known_calibration_is_recovered():

@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 import cv2
 import numpy as np
@@ -16,8 +15,9 @@ import numpy as np
 from gazecast.analysis.shots import Shots
 from gazecast.analysis.window import Track
 from gazecast.arrays import Array
-from gazecast.media.clips import Frame
-from gazecast.models.base import Model
+from gazecast.media.medium import Frame
+from gazecast.media.schedule import Pace
+from gazecast.models.provider import Provider
 from gazecast.vision.resample import resize
 
 _MOST_CELLS = 64
@@ -65,17 +65,16 @@ class Footage:
 
 
 def survey(
-    model: Model[Any], frames: Iterable[Frame], size: tuple[int, int], looks_per_s: float
+    model: Provider, frames: Iterable[Frame], size: tuple[int, int], looks_per_s: float
 ) -> Footage:
     """Find the cuts, and predict a few frames a second."""
     shots = Shots()
     looked_at: list[int] = []
 
     def chosen_frames() -> Iterator[Frame]:
-        due_s = -math.inf
+        pace = Pace(0.9 / looks_per_s)
         for index, frame in enumerate(frames):
-            if shots.begins_one(frame) or frame.time_s >= due_s:
-                due_s = frame.time_s + 0.9 / looks_per_s
+            if pace.takes(frame.time_s, regardless=shots.begins_one(frame)):
                 looked_at.append(index)
                 yield frame
 

@@ -7,13 +7,13 @@ that study's own sampling noise as well as the model's error.
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 import numpy as np
 
 from gazecast.arrays import Array
-from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 
 LEVEL = 0.9
 MARGINS_PATH = Path(__file__).with_name("fitted") / "margins.json"
@@ -77,7 +77,7 @@ def change_interval(
     )
 
 
-def shipped_margins(model: Model[Any]) -> dict[Kind, Margins]:
+def shipped_margins(model: Provider) -> dict[Kind, Margins]:
     """Those measured for exactly this model; none after a refit or a change of settings."""
     digest = model.digest()
     return next((one.margins for one in measured_models().values() if one.digest == digest), {})

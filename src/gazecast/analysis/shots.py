@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from gazecast.arrays import Array, Image
-from gazecast.media.clips import Frame
+from gazecast.media.medium import Frame
 from gazecast.vision.resample import resize_image
 from gazecast.vision.temporal import CutDetector
 

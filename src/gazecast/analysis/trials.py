@@ -1,9 +1,7 @@
 """Predicted against recorded shares on trial regions, and the margins that follow from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +12,11 @@ from gazecast.analysis.shapes import Box, Region
 from gazecast.analysis.shares import Meter, mean_prediction
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
-from gazecast.media.clips import Frame, frames_shown_at
-from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 from gazecast.optimize import minimize
 from gazecast.prediction import Prediction
 from gazecast.study.stimulus import Fixations, Stimulus
-from gazecast.vision.resample import resize_image
+from gazecast.study.walk import Walk
 
 BOXES_A_STIMULUS = 80
 AREAS = (0.005, 0.6)
@@ -46,27 +43,15 @@ class Trials(NamedTuple):
 
 
 def looks_at(
-    models: Sequence[Model[Any]], stimulus: Stimulus, *, most_moments: int | None = None
-) -> Iterator[list[Look]]:
-    """For each model, one look at a still, or one at each of a clip's first moments.
-
-    Several models share one decoding, which holds those frames in memory.
-    """
-    if not stimulus.is_video:
-        yield from ([Look(model.predict(stimulus.path), stimulus.fixations)] for model in models)
-        return
-    moments = stimulus.moments()[:most_moments]
-    times_s = [moment.time_s for moment in moments]
-    frames: Iterable[Frame] = stimulus.clip()
-    if len(models) > 1:
-        shape = max(model.input_shape(stimulus.width, stimulus.height) for model in models)
-        frames = [
-            replace(frame, convert=partial(resize_image, frame.rgb(shape)))
-            for frame, _ in frames_shown_at(frames, times_s)
-        ]
-    for model in models:
-        followed = zip(moments, model.follow(frames, times_s), strict=False)
-        yield [Look(prediction, moment.fixations) for moment, (_, prediction) in followed]
+    models: Sequence[Provider], stimulus: Stimulus, *, most_moments: int | None = None
+) -> list[list[Look]]:
+    """For each model, one look at a still, or one at each of a clip's first moments."""
+    readers = {str(index): model.follow for index, model in enumerate(models)}
+    looks: list[list[Look]] = [[] for _ in models]
+    for moment, outputs in Walk(stimulus, readers, stimulus.moments()[:most_moments]):
+        for own, (_, prediction) in zip(looks, outputs.values(), strict=True):
+            own.append(Look(prediction, moment.fixations))
+    return looks
 
 
 def random_boxes(
@@ -133,7 +118,7 @@ def margins_from(stills: Sequence[Trials], clips: Sequence[Trials]) -> dict[Kind
     return margins
 
 
-def measure_margins(model: Model[Any], stimuli: Iterable[Stimulus]) -> dict[Kind, Margins]:
+def measure_margins(model: Provider, stimuli: Iterable[Stimulus]) -> dict[Kind, Margins]:
     """Margins from those of `stimuli` that have gaze and that the model has not learned from."""
     random = np.random.default_rng(0)
     stills: list[Trials] = []

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gazecast.cli.options import JsonOption, load_model
+from gazecast.cli.options import JsonOption
 from gazecast.cli.printing import print_json, print_table
 
 
@@ -37,7 +37,9 @@ def _list_all(json: bool) -> None:
 
 
 def _describe(source: str, json: bool) -> None:
-    model = load_model(source, None)
+    from gazecast.models.registry import load_model
+
+    model = load_model(source)
     settings, studies = asdict(model.settings), model.trained_on.studies
     if json:
         print_json({"name": model.name, "settings": settings, "trained_on": studies})

@@ -1,13 +1,13 @@
 """Options that several commands share."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gazecast.errors import GazecastError
 
 if TYPE_CHECKING:
-    from gazecast.models.base import Model
+    from gazecast.models.provider import Provider
 
 ModelOption = Annotated[
     str | None,
@@ -47,7 +47,7 @@ def parse_settings(assignments: list[str] | None) -> dict[str, str]:
     return settings
 
 
-def load_model(model: str | None, assignments: list[str] | None) -> "Model[Any]":
+def load_model(model: str | None, assignments: list[str] | None) -> "Provider":
     """The model that `--model` and `--set` describe."""
     from gazecast.models.registry import load
 

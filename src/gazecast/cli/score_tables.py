@@ -19,13 +19,13 @@ _PIPED_WIDTH = 120
 
 def print_scores(scores: "Scores", *, tests: bool = True, variants: bool = True) -> None:
     """For each study the ranking, every score with its interval and the tests; then the notes."""
-    from gazecast.evaluation.catalogue import METRICS
+    from gazecast.evaluation.metric_table import METRICS
 
     for panel in scores.panels:
         print(f"{panel.title}\n")
-        _print_ranking(panel, scores.rank_by)
+        _print_ranking(panel, scores.ranking_metric(panel))
         if len(scores.metrics) > 1:
-            _print_all_metrics(panel, scores.rank_by)
+            _print_all_metrics(panel, scores.ranking_metric(panel))
         if tests:
             _print_tests(scores, panel)
     legend = [f"{METRICS[name].title}: {METRICS[name].variant}." for name in scores.metrics]
@@ -36,7 +36,7 @@ def print_scores(scores: "Scores", *, tests: bool = True, variants: bool = True)
 
 
 def _print_ranking(panel: "Panel", metric: str) -> None:
-    from gazecast.evaluation.catalogue import METRICS
+    from gazecast.evaluation.metric_table import METRICS
     from gazecast.evaluation.panel import HUMAN
 
     rows = [
@@ -53,7 +53,7 @@ def _print_ranking(panel: "Panel", metric: str) -> None:
 
 
 def _print_all_metrics(panel: "Panel", rank_by: str) -> None:
-    from gazecast.evaluation.catalogue import METRICS
+    from gazecast.evaluation.metric_table import METRICS
 
     ranked = panel.ranking(rank_by)
     across = max(1, (_width() - 11) // _COLUMN_WIDTH)
@@ -68,12 +68,13 @@ def _print_all_metrics(panel: "Panel", rank_by: str) -> None:
 
 
 def _print_tests(scores: "Scores", panel: "Panel") -> None:
-    from gazecast.evaluation.catalogue import METRICS
+    from gazecast.evaluation.metric_table import METRICS
 
-    tests = scores.tests(panel, scores.rank_by)
+    tests = scores.tests(panel, scores.ranking_metric(panel))
     if not tests:
         return
-    _say(f"Tests of {METRICS[scores.rank_by].title}: {scores.test_method(len(tests))}.")
+    title = METRICS[scores.ranking_metric(panel)].title
+    _say(f"Tests of {title}: {scores.test_method(len(tests))}.")
     if too_few := panel.too_few_for(len(tests)):
         _say(too_few)
     if len(tests) > _MOST_TESTS_LISTED:

@@ -7,12 +7,12 @@ import numpy as np
 
 from gazecast.arrays import Array, Map
 from gazecast.errors import GazecastError
+from gazecast.evaluation.contenders import fitted, scored_maps
 from gazecast.evaluation.formulas import EPS, MapStats
 from gazecast.evaluation.human_map import blurred_counts
 from gazecast.evaluation.others import PRIOR_SHAPE
-from gazecast.evaluation.playback import Playback, fitted, moments_of
-from gazecast.evaluation.sources import Source
 from gazecast.evaluation.truth import Truth
+from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 from gazecast.vision.resample import resize
 
@@ -36,15 +36,15 @@ class UsualDensities:
         return {name: np.maximum(self._total[name] - mean, 0) for name, mean in own.items()}
 
 
-def mean_densities(sources: Mapping[str, Source], stimulus: Stimulus) -> dict[str, Array]:
-    """Each source's density on a small grid, averaged over the moments of a stimulus."""
+def mean_densities(providers: Mapping[str, Provider], stimulus: Stimulus) -> dict[str, Array]:
+    """Each provider's density on a small grid, averaged over the moments of a stimulus."""
     means: dict[str, Array] = {}
     try:
-        moments = moments_of(stimulus)
-        for maps in Playback(stimulus, moments, sources) if moments else ():
-            for name, values in maps.items():
+        walk = scored_maps(providers, stimulus, raw=False)
+        for _, maps in walk:
+            for name, (_, values) in maps.items():
                 density = MapStats(fitted(values, PRIOR_SHAPE)).distribution
-                means[name] = means.get(name, 0) + density / len(moments)
+                means[name] = means.get(name, 0) + density / len(walk.moments)
     except GazecastError:
         # The pass that scores meets the same fault, and reports it.
         return {}
@@ -59,6 +59,8 @@ def best_maps(
     Of `truth` only the blur and the number of fixations are used.
     """
     maps = dict.fromkeys(metrics, density)
+    if truth.stage.stimulus.map_path:
+        return maps  # How a published map was blurred, and from how many fixations, is not known.
     if "sauc" in metrics and usual is not None:
         maps["sauc"] = MapStats(density.distribution / (resize(usual, truth.stage.shape) + EPS))
     if {"cc", "kl"} & {*metrics}:

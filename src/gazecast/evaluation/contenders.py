@@ -1,65 +1,90 @@
-"""Turning what the user names into sources of maps, each with a name of its own."""
+"""The providers that are scored against each other, each under a name of its own."""
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from gazecast.errors import GazecastError
-from gazecast.evaluation.map_folder import FolderMaps
-from gazecast.evaluation.panel import CENTRE, HUMAN
-from gazecast.evaluation.sources import Contender, FunctionMaps, ModelMaps, Source
-from gazecast.models.base import Model
-from gazecast.models.catalogue import ENTRIES
-from gazecast.models.registry import load
-from gazecast.study.stimulus import Stimulus
+import numpy as np
 
-Contenders: TypeAlias = "Contender | Sequence[Contender] | Mapping[str, Contender]"
+from gazecast.arrays import Array, Shape
+from gazecast.errors import GazecastError
+from gazecast.evaluation.panel import CENTRE, HUMAN
+from gazecast.media.medium import Frame
+from gazecast.models.base import Model
+from gazecast.models.provider import Provider, joined_raw
+from gazecast.models.registry import ModelSource, load
+from gazecast.study.stimulus import Stimulus
+from gazecast.study.walk import Walk
+from gazecast.vision.resample import resize
+
+Contenders: TypeAlias = "ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]"
 """One, several, or several by the names that they are to have."""
 
 
-def open_sources(
-    contenders: Contenders,
-    stimuli: Sequence[Stimulus],
-    *,
-    raw: bool,
-    settings: Mapping[str, object] | None = None,
-) -> dict[str, Source]:
-    """Sources by name. `settings` apply to every gazecast model."""
+def load_contenders(
+    contenders: Contenders, settings: Mapping[str, object] | None = None
+) -> dict[str, Provider]:
+    """Providers by name. `settings` apply to every gazecast model."""
+    given: list[ModelSource]
     if isinstance(contenders, Mapping):
         given, names = list(contenders.values()), list(contenders)
     else:
         several = isinstance(contenders, Sequence) and not isinstance(contenders, str)
         given, names = list(contenders) if several else [contenders], []  # type: ignore[arg-type, list-item]
-    sources = [_open(one, stimuli, raw, settings or {}) for one in given]
-    if settings and not any(isinstance(source, ModelMaps) for source in sources):
-        raise GazecastError("settings apply to gazecast's models, and none is being scored")
-    names = names or _told_apart([source.name for source in sources], given)
-    return dict(zip(_numbered(names), sources, strict=True))
+    providers = [load(one) for one in given]
+    if settings:
+        if not any(isinstance(provider, Model) for provider in providers):
+            raise GazecastError("settings apply to gazecast's models, and none is being scored")
+        providers = [p.with_settings(**settings) if isinstance(p, Model) else p for p in providers]
+    names = names or _told_apart([provider.name for provider in providers], given)
+    return dict(zip(_numbered(names), providers, strict=True))
 
 
-def _open(
-    contender: Contender, stimuli: Sequence[Stimulus], raw: bool, settings: Mapping[str, object]
-) -> Source:
-    if isinstance(contender, Source):
-        return contender
-    if isinstance(contender, str | os.PathLike):
-        is_name = isinstance(contender, str) and contender.lower() in ENTRIES
-        path = Path(contender)
-        if not is_name and path.is_dir() and not (path / "fixations.csv").exists():
-            return FolderMaps(path, stimuli)
-    elif not isinstance(contender, Model):
-        if not callable(contender):
-            raise GazecastError(f"{contender!r} is not a model, a path or a function")
-        return FunctionMaps(contender)
-    return ModelMaps(load(contender, **settings), raw=raw)
+def scored_maps(providers: Mapping[str, Provider], stimulus: Stimulus, *, raw: bool) -> Walk[Array]:
+    """At each moment, the map that each provider is scored on."""
+    readers = {
+        name: partial(_raw_maps if raw or _is_foreign(provider, stimulus) else _densities, provider)
+        for name, provider in providers.items()
+    }
+    blind = [name for name, provider in providers.items() if not provider.reads_pixels]
+    return Walk(stimulus, readers, blind=blind)
 
 
-def _told_apart(names: list[str], given: Sequence[Contender]) -> list[str]:
+def fitted(values: Array, shape: Shape) -> Array:
+    """A map at `shape`. A constant one stays exactly so, which interpolation does not promise."""
+    if values.shape != shape and values.min() == values.max():
+        return np.full(shape, values.flat[0])
+    return resize(values, shape)
+
+
+def _is_foreign(provider: Provider, stimulus: Stimulus) -> bool:
+    """Another tool is scored on exactly what it gave, unless it has been calibrated here."""
+    calibration = provider.video if stimulus.is_video else provider.still
+    return calibration is None and not provider.is_recorded
+
+
+def _raw_maps(
+    provider: Provider, frames: Iterable[Frame], times_s: Sequence[float]
+) -> Iterator[tuple[Frame, Array]]:
+    return ((frame, joined_raw(screens)) for frame, screens in provider.read(frames, times_s))
+
+
+def _densities(
+    provider: Provider, frames: Iterable[Frame], times_s: Sequence[float]
+) -> Iterator[tuple[Frame, Array]]:
+    return ((frame, prediction.grid) for frame, prediction in provider.follow(frames, times_s))
+
+
+def _told_apart(names: list[str], given: Sequence[ModelSource]) -> list[str]:
+    """A shared name gains its folder: never a whole path, as results are sent to others."""
     uses = Counter(names)
     return [
-        os.fspath(one) if uses[name] > 1 and isinstance(one, str | os.PathLike) else name
+        "/".join(Path(one).parts[bool(Path(one).anchor) :][-2:])
+        if uses[name] > 1 and isinstance(one, str | os.PathLike)
+        else name
         for name, one in zip(names, given, strict=True)
     ]
 

@@ -16,23 +16,6 @@ MAX_EMD_CELLS = 12_500
 _BORJI_THRESHOLDS = np.arange(11) / 10
 
 
-def checked_map(values: object, name: str) -> Array:
-    """`values` as a 2-D array of finite floats; float64 stays, so that no ranks merge."""
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise GazecastError(f"{name} must be one array, not parts of different sizes") from None
-    if array.ndim > 2 and array.squeeze().ndim == 2:
-        array = array.squeeze()
-    if array.ndim != 2 or not array.size or array.dtype.kind not in "buif":
-        raise GazecastError(
-            f"{name} must be a 2-D array of numbers; this is {array.dtype} of shape {array.shape}"
-        )
-    if not np.isfinite(array).all():
-        raise GazecastError(f"{name} holds NaN or infinite values")
-    return np.ascontiguousarray(array, np.result_type(array.dtype, np.float32))
-
-
 @dataclass(frozen=True, eq=False)
 class MapStats:
     """A map, and what several metrics need of it, each computed once."""

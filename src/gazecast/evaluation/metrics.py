@@ -19,8 +19,9 @@ from numpy.typing import ArrayLike
 from gazecast.arrays import Array, Map, Shape
 from gazecast.errors import GazecastError
 from gazecast.evaluation import formulas
-from gazecast.evaluation.formulas import EMD_CELL_PX, MapStats, checked_map
+from gazecast.evaluation.formulas import EMD_CELL_PX, MapStats
 from gazecast.evaluation.human_map import blurred_counts
+from gazecast.media.maps import checked_map
 
 
 def human_map(x: ArrayLike, y: ArrayLike, shape: Shape, *, sigma_px: float) -> Map:

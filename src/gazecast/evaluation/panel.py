@@ -1,5 +1,6 @@
 """Several models on the same stimuli: means, intervals, gaps and tests."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import numpy as np
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
-from gazecast.evaluation.catalogue import METRICS
+from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.statistics import (
     ALPHA,
     Estimate,
@@ -40,7 +41,7 @@ class Row:
     """For a clip, the scores that `values` are the means of."""
 
 
-class Comparison(NamedTuple):
+class PairedTest(NamedTuple):
     """A paired test. `difference` is the first model's score less the second's."""
 
     first: str
@@ -66,7 +67,9 @@ class Panel:
     """Several models on the very same stimuli: one study's pictures, or its clips."""
 
     def __init__(self, rows: Sequence[Row], metrics: Sequence[str]) -> None:
-        self.study, self.is_video, self.metrics = rows[0].study, rows[0].is_video, tuple(metrics)
+        self.study, self.is_video = rows[0].study, rows[0].is_video
+        self.metrics = tuple(metric for metric in metrics if metric in rows[0].values)
+        """Of those asked for, the ones that apply to this study."""
         self._rows: dict[str, dict[str, Row]] = defaultdict(dict)
         for row in rows:
             self._rows[row.model][row.stimulus] = row
@@ -109,6 +112,12 @@ class Panel:
         """The mean of `first` less `second`, stimulus by stimulus, with its interval."""
         return self._bootstrap(self.values(first, metric) - self.values(second, metric))
 
+    def gains_bits(self, first: str, second: str) -> Array:
+        """Bits a fixation that `first` gains on each stimulus: by IG, or by KL against a map."""
+        metric, scale = ("ig", 1.0) if "ig" in self.metrics else ("kl", -1 / math.log(2))
+        gains: Array = scale * (self.values(first, metric) - self.values(second, metric))
+        return gains
+
     def gap_to_humans(self, model: str, metric: str) -> Estimate:
         """How far below the human score a model is; NaN where there is none."""
         return self._gaps.get((model, metric), Estimate(np.nan, np.nan, np.nan))
@@ -122,7 +131,7 @@ class Panel:
         """The median time that a model took for a map, or NaN."""
         return float(np.median([row.time_ms for row in self.rows(model)]))
 
-    def compare(self, metric: str, pairs: Sequence[tuple[str, str]] = ()) -> list[Comparison]:
+    def compare(self, metric: str, pairs: Sequence[tuple[str, str]] = ()) -> list[PairedTest]:
         """Wilcoxon tests with Holm's correction, of `pairs` or by default of all pairs."""
         ranked = [model for model in self.ranking(metric) if model != HUMAN]
         pairs = pairs or list(combinations(ranked, 2))
@@ -134,14 +143,14 @@ class Panel:
         wins = (_sign(metric) * differences > 0).sum(axis=1).tolist()
         estimates, corrected = bootstrap(differences.T), holm(p_values)
         return [
-            Comparison(
+            PairedTest(
                 *pair, metric, estimates[i], wins[i], float(p_values[i]), float(corrected[i])
             )
             for i, pair in enumerate(pairs)
         ]
 
     @staticmethod
-    def neighbours(tests: Sequence[Comparison]) -> list[Comparison]:
+    def neighbours(tests: Sequence[PairedTest]) -> list[PairedTest]:
         """Of the tests of all pairs, those of each model with the next in the ranking."""
         return [next(own) for _, own in groupby(tests, key=lambda test: test.first)]
 

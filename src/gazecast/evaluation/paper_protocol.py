@@ -6,7 +6,9 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 
 from gazecast.arrays import Array, Image, Shape
-from gazecast.media.clips import Clip, Frame
+from gazecast.media.clips import Clip
+from gazecast.media.medium import Frame
+from gazecast.media.schedule import times_between
 from gazecast.memo import once
 from gazecast.study.stimulus import Moment, Stimulus
 
@@ -25,12 +27,9 @@ class PaperStimulus(Stimulus):
 
     def moments(self, *, per_s: float = math.nan, min_fixations: int = 1) -> list[Moment]:
         """The middle of every fifth frame that has gaze; `per_s` is ignored."""
-        clip = self.whole.clip()
-        start_s, end_s = clip.span_s()
-        indices = range(0, round((end_s - start_s) * clip.fps), FRAME_STEP)
-        times_s = (start_s + (index + 0.5) / clip.fps for index in indices)
-        moments = (Moment(time_s, self.fixations.in_progress(time_s)) for time_s in times_s)
-        return [moment for moment in moments if len(moment.fixations) >= min_fixations]
+        fps, (start_s, end_s) = self.whole.clip().fps, self.span_s
+        times_s = times_between(start_s + 0.5 / fps, end_s, fps / FRAME_STEP)
+        return self.moments_at(times_s, min_fixations)
 
     @once
     def fingerprint(self) -> Array:

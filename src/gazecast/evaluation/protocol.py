@@ -4,19 +4,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from gazecast.errors import GazecastError
 from gazecast.evaluation.best_maps import UsualDensities, mean_densities
-from gazecast.evaluation.catalogue import METRICS, metric_names
-from gazecast.evaluation.contenders import Contenders, open_sources
+from gazecast.evaluation.contenders import Contenders, load_contenders
+from gazecast.evaluation.metric_table import MAP_METRICS, METRICS, metric_names
 from gazecast.evaluation.others import CentrePrior, NegativePool
 from gazecast.evaluation.panel import CENTRE, Row
 from gazecast.evaluation.scorer import Outcome, Scorer
 from gazecast.evaluation.scores import Scores
 from gazecast.evaluation.selection import Mapper, gaze_notes, named, select, unit_of
-from gazecast.study.stimulus import MIN_FIXATIONS_A_MOMENT, MOMENTS_PER_S, Stimulus
+from gazecast.media.schedule import MOMENTS_PER_S
+from gazecast.study.stimulus import MIN_FIXATIONS_A_MOMENT, Stimulus
 
 
 def score(
@@ -49,22 +51,31 @@ def score(
     if video_width is not None and video_width < 2:
         raise GazecastError(f"the video width must be at least 2 cells, not {video_width}")
     names, ranking = chosen_metrics(metrics, rank_by)
-    sources = open_sources(models, stimuli, raw=raw, settings=settings)
-    tested = _checked_pair(pair, [*sources, *[CENTRE] * baselines])
+    providers = load_contenders(models, settings)
+    paths = [stimulus.path for stimulus in stimuli]
+    lacking = {name: provider.lacking(paths) for name, provider in providers.items()}
+    tested = _checked_pair(pair, [*providers, *[CENTRE] * baselines])
     priors = _by_panel(s for s in prior_from or stimuli if len(s.fixations))
     rows: list[Row] = []
     notes, failures = [], []
     for key, group in _by_panel(stimuli).items():
         said = list(gaze_notes(group))
-        if viewed := [stimulus for stimulus in group if len(stimulus.fixations)]:
-            chosen = select(sources, viewed, mapper, include_seen=include_seen)
+        viewed = [stimulus for stimulus in group if stimulus.is_viewed]
+        applicable = names
+        if viewed and viewed[0].map_path:
+            applicable = tuple(name for name in names if name in MAP_METRICS)
+            said.append(f"it has maps and no fixations, so only {', '.join(MAP_METRICS)} apply")
+        if viewed and applicable:
+            chosen = select(providers, viewed, lacking, mapper, include_seen=include_seen)
             usual = None
             if best_maps:
-                needed = chosen.stimuli if "sauc" in names else []
-                means = mapper(partial(mean_densities, chosen.sources), needed)
+                needed = chosen.stimuli if "sauc" in applicable else []
+                means = mapper(partial(mean_densities, chosen.providers), needed)
                 usual = UsualDensities(dict(zip(needed, means, strict=True)))
-            pool, prior = NegativePool(viewed), CentrePrior(priors.get(key, viewed))
-            scorer = Scorer(chosen.sources, names, baselines, video_width, pool, prior, usual)
+            others = NegativePool(viewed), CentrePrior(priors.get(key, viewed))
+            scorer = Scorer(
+                chosen.providers, raw, applicable, baselines, video_width, *others, usual
+            )
             tally = _Tally(scorer)
             for outcome in mapper(scorer.outcome, chosen.stimuli):
                 tally.add(outcome)
@@ -112,12 +123,15 @@ def _method(
     settings: Mapping[str, object] | None,
 ) -> Iterator[str]:
     maps = "raw maps" if raw else "densities"
-    changes = ", ".join(f"{name}={value}" for name, value in (settings or {}).items())
+    changes = ", ".join(f"{name}={_short(value)}" for name, value in (settings or {}).items())
     yield (
         f"Models are scored on {'the best map for each metric, from ' if best_maps else ''}"
         f"their {maps}{changes and f', with {changes}'}."
     )
     for (study, is_video), group in _by_panel(stimuli).items():
+        if any(stimulus.map_path for stimulus in group):
+            yield f"{study}: maps at the size of the study's own."
+            continue
         low, high = (extreme(stimulus.sigma_px for stimulus in group) for extreme in (min, max))
         sigma = f"{low:.3g} px" if low == high else f"{low:.3g} to {high:.3g} px"
         where = "at stimulus size"
@@ -127,6 +141,11 @@ def _method(
             sigma = sigma if video_width else "1 cell"
         yield f"{study}: maps {where}; the human map has sigma {sigma}."
     yield "Intervals are 95%, by bootstrap over whole stimuli."
+
+
+def _short(value: object) -> object:
+    """A setting that is a path loses its folders, as results are sent to others."""
+    return Path(str(value)).name if Path(str(value)).is_absolute() else value
 
 
 class _Tally:
@@ -146,7 +165,7 @@ class _Tally:
             self.failures.append(outcome.failure)
         elif outcome.moment is None:
             self._sparse.append(outcome.stimulus)
-        elif self._scorer.baselines and not np.ptp(outcome.stimulus.fixations.observer):
+        elif self._scorer.baselines and len(np.unique(outcome.stimulus.fixations.observer)) == 1:
             self._lone.append(outcome.stimulus)
         for name in sorted(outcome.constant):
             self._constant[name].append(outcome.stimulus)

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from gazecast.arrays import Array, Map
 from gazecast.errors import GazecastError
 from gazecast.evaluation.best_maps import UsualDensities, best_maps
-from gazecast.evaluation.catalogue import METRICS
+from gazecast.evaluation.contenders import fitted, scored_maps
 from gazecast.evaluation.formulas import MapStats
 from gazecast.evaluation.humans import human_scores
+from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.others import CentrePrior, NegativePool
 from gazecast.evaluation.panel import CENTRE, HUMAN, Row
-from gazecast.evaluation.playback import Playback, fitted, moments_of
-from gazecast.evaluation.sources import Source
 from gazecast.evaluation.truth import Stage, Truth, scoring_grid
+from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Moment, Stimulus
+from gazecast.study.walk import Walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,8 @@ class Outcome:
 class Scorer:
     """What is the same for all pictures, or all clips, of a study. Threads may share it."""
 
-    sources: Mapping[str, Source]
+    providers: Mapping[str, Provider]
+    raw: bool
     metrics: tuple[str, ...]
     baselines: bool
     video_width: int | None
@@ -48,20 +50,20 @@ class Scorer:
     def outcome(self, stimulus: Stimulus) -> Outcome:
         """The scores; or none, if a clip has no moment to score or a file cannot be read."""
         try:
-            moments = moments_of(stimulus)
-            return self._score(stimulus, moments) if moments else Outcome(stimulus)
+            walk = scored_maps(self.providers, stimulus, raw=self.raw)
+            return self._score(stimulus, walk) if walk.moments else Outcome(stimulus)
         except GazecastError as error:
             cause = str(error)
             names_file = f"{stimulus.path.stem}." in cause or stimulus.name in cause
             return Outcome(stimulus, failure=cause if names_file else f"{stimulus.path}: {cause}")
 
-    def _score(self, stimulus: Stimulus, moments: Sequence[Moment]) -> Outcome:
+    def _score(self, stimulus: Stimulus, walk: Walk[Array]) -> Outcome:
         stage = Stage(stimulus, *scoring_grid(stimulus, self.video_width), self.pool, self.prior)
-        playback = Playback(stimulus, moments, self.sources)
         usual = self.usual.without(stimulus) if self.usual else {}
         series: dict[str, list[dict[str, float]]] = defaultdict(list)
-        middle, constant = moments[len(moments) // 2], set()
-        for moment, maps in zip(moments, playback, strict=True):
+        middle, constant = walk.moments[len(walk.moments) // 2], set()
+        for moment, outputs in walk:
+            maps = {name: values for name, (_, values) in outputs.items()}
             truth = Truth(stage, moment.fixations)
             for name, values in maps.items():
                 saliency = MapStats(fitted(values, stage.shape))
@@ -70,10 +72,11 @@ class Scorer:
                     constant.add(name)
             if self.baselines:
                 series[CENTRE].append(self._measure(stage.centre, truth, None))
+            if self.baselines and not stimulus.map_path:
                 series[HUMAN].append(human_scores(truth, self.metrics))
             if moment is middle:
                 shown = maps
-        rows = [self._row(stimulus, n, own, playback.time_ms(n)) for n, own in series.items()]
+        rows = [self._row(stimulus, n, own, walk.time_ms(n)) for n, own in series.items()]
         return Outcome(stimulus, rows, middle, shown, frozenset(constant))
 
     def _measure(self, saliency: MapStats, truth: Truth, usual: Map | None) -> dict[str, float]:

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from gazecast.errors import GazecastError
-from gazecast.evaluation.catalogue import METRICS
-from gazecast.evaluation.panel import Comparison, Panel, Row
+from gazecast.evaluation.metric_table import METRICS
+from gazecast.evaluation.panel import PairedTest, Panel, Row
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,11 @@ class Scores:
         """A model's mean score."""
         return self.panel(study).estimate(model, metric).mean
 
-    def tests(self, panel: Panel, metric: str) -> list[Comparison]:
+    def ranking_metric(self, panel: Panel) -> str:
+        """`rank_by`, or on a study that it does not apply to, the first metric that does."""
+        return self.rank_by if self.rank_by in panel.metrics else panel.metrics[0]
+
+    def tests(self, panel: Panel, metric: str) -> list[PairedTest]:
         """The test of the pair that was named, or else the corrected tests of all pairs."""
         if self.pair and not {*self.pair} <= {*panel.models}:
             return []
@@ -85,27 +89,28 @@ class Scores:
         for panel in self.panels:
             lines.append(panel.title)
             for model in panel.models:
-                cells = (f"{metric} {panel.estimate(model, metric)}" for metric in self.metrics)
+                cells = (f"{metric} {panel.estimate(model, metric)}" for metric in panel.metrics)
                 lines.append(f"  {model:16} {'  '.join(cells)}")
         return "\n".join([*lines, *self.notes, *self.failures])
 
     def _summary_of(self, panel: Panel) -> dict[str, Any]:
-        tests = {metric: self.tests(panel, metric) for metric in self.metrics}
+        tests = {metric: self.tests(panel, metric) for metric in panel.metrics}
         family = max(map(len, tests.values()))
         return {
             "study": panel.study,
             "kind": panel.unit,
+            "ranked_by": self.ranking_metric(panel),
             "stimuli": len(panel.stimuli),
             "models": [
                 {
                     "model": model,
                     "time_ms": panel.time_ms(model),
-                    "scores": {m: panel.estimate(model, m)._asdict() for m in self.metrics},
+                    "scores": {m: panel.estimate(model, m)._asdict() for m in panel.metrics},
                     "gap_to_humans": {
-                        m: panel.gap_to_humans(model, m)._asdict() for m in self.metrics
+                        m: panel.gap_to_humans(model, m)._asdict() for m in panel.metrics
                     },
                 }
-                for model in panel.ranking(self.rank_by)
+                for model in panel.ranking(self.ranking_metric(panel))
             ],
             "test_method": self.test_method(family),
             "too_few_stimuli": panel.too_few_for(family),

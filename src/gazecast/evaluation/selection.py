@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from gazecast.arrays import Array
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.evaluation.panel import counted
-from gazecast.evaluation.sources import Source
+from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
@@ -18,15 +19,16 @@ Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any
 class Selection:
     """Of one study's pictures or clips: who is scored on what, and what is to be said about it."""
 
-    sources: dict[str, Source]
+    providers: dict[str, Provider]
     stimuli: list[Stimulus]
     notes: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
 def select(
-    sources: Mapping[str, Source],
+    providers: Mapping[str, Provider],
     stimuli: Sequence[Stimulus],
+    lacking_paths: Mapping[str, set[Path]],
     mapper: Mapper,
     *,
     include_seen: bool,
@@ -35,9 +37,9 @@ def select(
 
     A model that this would leave with nothing is itself left out instead.
     """
-    chosen = Selection(dict(sources), [])
-    seen: dict[str, set[Stimulus]] = {name: set() for name in sources}
-    trained = {name: source.trained_on for name, source in sources.items() if source.trained_on}
+    chosen = Selection(dict(providers), [])
+    seen: dict[str, set[Stimulus]] = {name: set() for name in providers}
+    trained = {n: p.trained_on for n, p in providers.items() if len(p.trained_on.fingerprints)}
     fingerprints = mapper(_fingerprint, stimuli) if trained else [None] * len(stimuli)
     for stimulus, fingerprint in zip(stimuli, fingerprints, strict=True):
         if isinstance(fingerprint, GazecastError):
@@ -48,24 +50,26 @@ def select(
             if fingerprint is not None and fingerprint in trained_on:
                 seen[name].add(stimulus)
     readable, barred = chosen.stimuli, set[Stimulus]()
-    for name, source in sources.items():
-        lacking = {stimulus for stimulus in readable if source.lacks(stimulus)}
+    for name in providers:
+        lacking = {stimulus for stimulus in readable if stimulus.path in lacking_paths[name]}
         own = lacking if include_seen else lacking | seen[name]
         if len(own) == len(readable):
-            del chosen.sources[name]
+            del chosen.providers[name]
             outcome = "so it is not scored there"
         else:
             barred |= own
-            outcome = "which are left out" + (" for every model" if len(sources) > 1 else "")
+            outcome = "which are left out" + (" for every model" if len(providers) > 1 else "")
         if lacking:
             missing = named([stimulus for stimulus in readable if stimulus in lacking])
             chosen.notes.append(f"{name} has no map for {missing}, {outcome}")
         if seen[name]:
             share = f"{len(seen[name]):,} of {counted(len(readable), unit_of(stimuli))}"
             outcome = "which are included, so its scores are too high" if include_seen else outcome
-            hint = "; --include-seen overrides this" if name not in chosen.sources else ""
+            hint = f"; {option('include_seen', True)} overrides this" * (
+                name not in chosen.providers
+            )
             chosen.notes.append(f"{name} was trained on {share}, {outcome}{hint}")
-    nobody_left = bool(sources) and not chosen.sources
+    nobody_left = bool(providers) and not chosen.providers
     chosen.stimuli = [] if nobody_left else [s for s in readable if s not in barred]
     return chosen
 
@@ -81,7 +85,7 @@ def gaze_notes(stimuli: Sequence[Stimulus]) -> Iterator[str]:
     """What of the recorded gaze cannot be used."""
     if dropped := sum(stimulus.dropped for stimulus in stimuli):
         yield f"dropped {counted(dropped, 'fixation')} off the stimulus or without a position"
-    if unviewed := [stimulus for stimulus in stimuli if not len(stimulus.fixations)]:
+    if unviewed := [stimulus for stimulus in stimuli if not stimulus.is_viewed]:
         yield f"skipped {named(unviewed)} that nobody viewed"
 
 

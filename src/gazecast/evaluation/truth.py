@@ -20,6 +20,8 @@ PAPER_SIGMA_CELLS = 1.0
 
 def scoring_grid(stimulus: Stimulus, video_width: int | None) -> tuple[Shape, Sigma]:
     """The shape at which a stimulus is scored, and the human map's blur there."""
+    if (published := stimulus.published_map()) is not None:
+        return (published.shape[0], published.shape[1]), (0.0, 0.0)
     if stimulus.is_video and video_width is None:
         return PAPER_GRID, (PAPER_SIGMA_CELLS, PAPER_SIGMA_CELLS)
     width = (
@@ -83,6 +85,8 @@ class Truth:
 
     @once
     def human(self) -> MapStats:
+        if (published := self.stage.stimulus.published_map()) is not None:
+            return MapStats(published)
         return MapStats(blurred_counts(*self.cells, self.stage.shape, self.stage.sigma))
 
 

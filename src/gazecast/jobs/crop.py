@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from gazecast.analysis.camera import CameraPath, Steadiness, kept_share, plan, survey
 from gazecast.analysis.shapes import Box
@@ -12,11 +11,12 @@ from gazecast.analysis.window import Pair, Window, best_window, window_size
 from gazecast.errors import GazecastError
 from gazecast.jobs.subject import Destination, Source, check_output, open_source
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.media.clips import Clip, Frame, read_ahead
+from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.images import Picture
+from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX, Frame
 from gazecast.media.original import save_part
 from gazecast.media.sources import check_video_name
-from gazecast.models.base import SMALLEST_DECODED_WIDTH_PX, Model
+from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 
 
@@ -71,7 +71,7 @@ def crop(
 
 
 def _crop_picture(
-    picture: Picture, size: tuple[int, int], model: Model[Any], out: Path | None
+    picture: Picture, size: tuple[int, int], model: Provider, out: Path | None
 ) -> CropResult:
     prediction = model.predict(picture)
     window = best_window(prediction, size)
@@ -81,7 +81,7 @@ def _crop_picture(
 
 
 def _crop_clip(
-    clip: Clip, size: tuple[int, int], model: Model[Any], out: Path | None, progress: Progress
+    clip: Clip, size: tuple[int, int], model: Provider, out: Path | None, progress: Progress
 ) -> CropResult:
     def counted(frames: Iterable[Frame], passes_done: int) -> Iterator[Frame]:
         for index, frame in enumerate(frames):

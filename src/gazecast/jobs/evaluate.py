@@ -14,7 +14,6 @@ from gazecast.evaluation.contenders import Contenders
 from gazecast.evaluation.protocol import chosen_metrics, score
 from gazecast.evaluation.scorer import Outcome
 from gazecast.evaluation.scores import Scores
-from gazecast.evaluation.sources import key_of
 from gazecast.files import atomic_path
 from gazecast.jobs.cluster import on_cluster
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
@@ -62,12 +61,15 @@ def evaluate(
     if out is not None:
         # Better to fail before the work than after it.
         Path(out).mkdir(parents=True, exist_ok=True)
-    extremes, places = Extremes(ranking), {key_of(s): place for place, s in enumerate(stimuli, 1)}
+    extremes, places = (
+        Extremes(ranking),
+        {(s.study, s.name): place for place, s in enumerate(stimuli, 1)},
+    )
 
     def watch(outcome: Outcome) -> None:
         if out is not None:
             extremes.add(outcome)
-        progress(places[key_of(outcome.stimulus)], len(stimuli))
+        progress(places[outcome.stimulus.study, outcome.stimulus.name], len(stimuli))
 
     scores = score(
         DEFAULT_MODEL if models is None else models,

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from gazecast.errors import GazecastError
 from gazecast.jobs.subject import Destination, Pictured, Source, destinations, open_source
-from gazecast.media.clips import Clip, Frame
+from gazecast.media.clips import Clip
 from gazecast.media.images import Picture, save_picture
+from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX, Frame
 from gazecast.models.bank.channels import GRID
 from gazecast.models.bank.explanation import Explanation
 from gazecast.models.bank.model import Bank
-from gazecast.models.base import SMALLEST_DECODED_WIDTH_PX
 from gazecast.models.registry import ModelSource, load
-from gazecast.models.screens import Span, rows_of, screen_spans
+from gazecast.models.screens import rows_of, screen_spans
+from gazecast.prediction import Span
 from gazecast.report.explanation import explanation_picture
 
 MOST_BLOBS_DRAWN = 20

@@ -4,15 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from gazecast.errors import GazecastError
 from gazecast.evaluation import Scores, score
 from gazecast.evaluation.statistics import Estimate, t_interval
 from gazecast.files import refuse_to_overwrite
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
-from gazecast.models.base import Model
 from gazecast.models.file import read_model_file
+from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.study.folder import Study, StudySource, load_study
 from gazecast.study.stimulus import Stimulus
@@ -20,7 +19,7 @@ from gazecast.training.adapt import adapt
 from gazecast.training.holdout import split_by_group, without_copies_of
 
 FITTED, STOCK = "fitted", "stock"
-_METRICS = ("ig", "nss", "cc", "sauc")
+_METRICS = ("ig", "nss", "cc", "sauc", "kl")
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Verdict:
 class Fit:
     """What `fit` made."""
 
-    model: Model[Any]
+    model: Provider
     fitted: str
     """Which parts, in words."""
     trained_on: list[Stimulus]
@@ -77,8 +76,8 @@ def fit(
     if not 0 <= holdout < 1:
         raise GazecastError(f"holdout is a share from 0 to below 1, such as 0.2, not {holdout}")
     stock = load(model)
-    if stock.method is None:
-        raise GazecastError(f"{stock.name} is not a registered model, so it cannot be fitted")
+    if out is not None:
+        stock.check_savable()
     path = None if out is None else _checked_destination(Path(out), model)
     sources = [studies] if isinstance(studies, str | os.PathLike | Study) else studies
     training: list[Stimulus] = []
@@ -117,10 +116,10 @@ def _checked_destination(path: Path, model: ModelSource) -> Path:
 
 
 def _divide(
-    study: Study, split: str | None, holdout: float, stock: Model[Any]
+    study: Study, split: str | None, holdout: float, stock: Provider
 ) -> tuple[list[Stimulus], list[Stimulus]]:
     def viewed(name: str | None) -> list[Stimulus]:
-        return [stimulus for stimulus in study.split(name) if len(stimulus.fixations)]
+        return [stimulus for stimulus in study.split(name) if stimulus.is_viewed]
 
     splits = sorted({stimulus.split for stimulus in study.stimuli if stimulus.split})
     chosen = split or ("train" if splits else None)
@@ -137,7 +136,7 @@ def _divide(
 
 
 def _held_out_scores(
-    fitted: Model[Any], stock: Model[Any], training: list[Stimulus], held_out: list[Stimulus]
+    fitted: Provider, stock: Provider, training: list[Stimulus], held_out: list[Stimulus]
 ) -> Scores:
     return score(
         {FITTED: fitted, STOCK: stock},
@@ -154,5 +153,5 @@ def _held_out_scores(
 
 def _verdicts(scores: Scores | None) -> Iterator[Verdict]:
     for panel in scores.panels if scores else []:
-        gain = t_interval(panel.values(FITTED, "ig") - panel.values(STOCK, "ig"))
+        gain = t_interval(panel.gains_bits(FITTED, STOCK))
         yield Verdict(panel.title, gain, gain.low > 0)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.images import Picture, save_picture
 from gazecast.media.sources import VIDEO_SUFFIXES
-from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.vision.foveation import Viewing, foveate
 
@@ -76,7 +75,7 @@ def _checked(at: Points, medium: Picture | Clip) -> Array:
 
 
 def _clip_views(
-    clip: Clip, points: Array | None, model: Model[Any] | None, seed: int, viewing: Viewing
+    clip: Clip, points: Array | None, model: Provider | None, seed: int, viewing: Viewing
 ) -> Iterator[tuple[Image, float]]:
     full_size = clip.height, clip.width
     if model is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from gazecast.arrays import Map
 from gazecast.files import atomic_path
 from gazecast.jobs.inputs import Input
 from gazecast.media.array_writer import write_grids
-from gazecast.media.clips import Clip, Frame, read_ahead
+from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.images import load_picture, save_picture
+from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX, Frame
 from gazecast.media.sources import is_clip, open_clip
-from gazecast.models.base import SMALLEST_DECODED_WIDTH_PX, Model
+from gazecast.models.provider import Provider
 from gazecast.prediction import Prediction
 from gazecast.report.overlay import grey_map, heat_overlay
 from gazecast.vision.resample import resize
@@ -41,7 +42,7 @@ def output_paths(item: Input, formats: list[str], out: Path) -> dict[str, Path]:
 class OutputWriter:
     """How every input of one batch is predicted and written."""
 
-    model: Model[Any]
+    model: Provider
     raw: bool
     fps: float | None
     for_page: bool

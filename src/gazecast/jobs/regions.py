@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from gazecast.errors import GazecastError
 from gazecast.jobs.subject import Destination, Pictured, Source, Subject, destinations
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.images import save_picture
-from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.report.regions import Panel, regions_picture
 
@@ -137,7 +137,7 @@ def measure(
     return result
 
 
-def margins_for(model: Model[Any], study: ErrorStudy, *, is_video: bool) -> dict[Kind, Margins]:
+def margins_for(model: Provider, study: ErrorStudy, *, is_video: bool) -> dict[Kind, Margins]:
     """The model's shipped margins, or those measured on a study's stills or clips."""
     if study is None:
         return shipped_margins(model)
@@ -194,8 +194,8 @@ def _write_timeline(timeline: Timeline, names: Sequence[str], path: Path) -> Non
     write_rows(rows, ("time_s", "region", "share", "low", "high"), path)
 
 
-def _is_recorded(model: Model[Any]) -> bool:
-    return hasattr(model, "study")
+def _is_recorded(model: Provider) -> bool:
+    return model.is_recorded
 
 
 def _why_no_intervals(subject: Subject) -> str:

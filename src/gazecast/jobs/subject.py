@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -17,10 +17,11 @@ from gazecast.files import refuse_to_overwrite
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip
 from gazecast.media.images import Picture, PictureSource, encode_picture, load_picture
+from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX
+from gazecast.media.schedule import MOMENTS_PER_S
 from gazecast.media.sources import is_clip, open_clip
-from gazecast.models.base import SMALLEST_DECODED_WIDTH_PX, Model
+from gazecast.models.provider import Provider
 from gazecast.prediction import Prediction
-from gazecast.study.stimulus import MOMENTS_PER_S
 from gazecast.vision.resample import resize_image, shrunk_shape
 
 Source: TypeAlias = "PictureSource | Clip"
@@ -52,7 +53,7 @@ class Subject:
     def __init__(
         self,
         source: Source,
-        model: Model[Any],
+        model: Provider,
         *,
         fps: float | None = None,
         progress: Progress = no_progress,

@@ -1,55 +1,30 @@
 """What every moving stimulus offers, and the two kinds that need no video decoder."""
 
 import math
-from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gazecast.arrays import Image, Shape
 from gazecast.errors import GazecastError
 from gazecast.media.images import PictureSource, load_picture, picture_size
+from gazecast.media.medium import Frame, Medium
 
 DEFAULT_FPS = 30.0
 _FRAMES_AHEAD = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """One frame, as displayed. Its pixels are converted only when asked for."""
+class Clip(Medium):
+    """A video file or a folder of frames."""
 
-    time_s: float
-    width: int
-    height: int
-    convert: Callable[[Shape], Image]
-    """Gives the pixels at the shape asked for, or larger where that is cheaper."""
-    source: Path | None = None
-    """The video file or frame folder."""
-
-    def rgb(self, shape: Shape | None = None) -> Image:
-        """The pixels; at full size unless a smaller `shape` is enough."""
-        return self.convert(shape or (self.height, self.width))
-
-
-class Clip(ABC):
-    """A video file or a folder of frames. It can be iterated any number of times."""
-
+    is_video = True
     path: Path
-    width: int
-    height: int
     fps: float
     frame_count: int | None
     """What the file declares, for progress bars."""
-
-    @abstractmethod
-    def __iter__(self) -> Iterator[Frame]: ...
-
-    @abstractmethod
-    def span_s(self) -> tuple[float, float]:
-        """When the first frame appears and when the last one ends."""
 
 
 class FrameFolder(Clip):
@@ -64,9 +39,7 @@ class FrameFolder(Clip):
 
     def __iter__(self) -> Iterator[Frame]:
         for index, file in enumerate(self.files):
-            yield Frame(
-                index / self.fps, self.width, self.height, partial(self._read, file), self.path
-            )
+            yield Frame(index / self.fps, self.width, self.height, partial(self._read, file), self)
 
     def span_s(self) -> tuple[float, float]:
         return 0.0, len(self.files) / self.fps
@@ -102,32 +75,6 @@ def read_ahead(frames: Iterable[Frame], shapes: Iterable[Shape]) -> Iterator[Fra
         while frame := ahead.popleft().result():
             ahead.append(reader.submit(prepare))
             yield frame
-
-
-def frames_shown_at(
-    frames: Iterable[Frame], times_s: Iterable[float] | None
-) -> Iterator[tuple[Frame, int]]:
-    """Each frame, with how many of `times_s` fall while it is on screen.
-
-    Stops with the frame that covers the last time. The first and last frames also cover
-    times before and after the clip. With None, every frame counts once and none is read early.
-    """
-    if times_s is None:
-        yield from ((frame, 1) for frame in frames)
-        return
-    remaining = sorted(times_s, reverse=True)
-    shown: Frame | None = None
-    for following in frames:
-        if shown is not None:
-            count = len(remaining)
-            while remaining and remaining[-1] < following.time_s - 1e-6:
-                remaining.pop()
-            yield shown, count - len(remaining)
-        if not remaining:
-            return
-        shown = following
-    if shown is not None:
-        yield shown, len(remaining)
 
 
 def checked_fps(fps: float) -> float:

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from gazecast.arrays import Array, Image
-from gazecast.media.clips import Clip, frames_shown_at
+from gazecast.media.clips import Clip
+from gazecast.media.schedule import frames_shown_at
 
 FINGERPRINT_BYTES = 32
 MAX_DIFFERING_BITS = 24

@@ -4,9 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.media.clips import DEFAULT_FPS, Clip, FrameFolder
-from gazecast.media.images import PICTURE_SUFFIXES, is_animated
+from gazecast.media.images import PICTURE_SUFFIXES, PictureSource, is_animated
+from gazecast.media.medium import Still
 
 VIDEO_SUFFIXES = frozenset(
     ".mp4 .m4v .mov .mkv .webm .avi .mpg .mpeg .ts .mts .m2ts .wmv .flv .ogv .3gp .mxf .y4m"
@@ -43,6 +44,20 @@ def open_clip(
     from gazecast.media.video import VideoFile
 
     return VideoFile(path, decoder_threads=decoder_threads)
+
+
+def open_medium(source: "PictureSource | Still | Clip", fps: float | None = None) -> Still | Clip:
+    """A clip, or else a picture. A folder is a clip only if it is given a frame rate."""
+    if isinstance(source, Still | Clip):
+        return source
+    if isinstance(source, str | os.PathLike) and is_clip(Path(source)):
+        if Path(source).is_dir() and fps is None:
+            raise GazecastError(
+                f"{source}: is a folder; give one picture or video, or {option('fps')} to read it "
+                "as frames"
+            )
+        return open_clip(source, fps=fps)
+    return Still(source)
 
 
 def visible_entries(folder: Path) -> list[Path]:

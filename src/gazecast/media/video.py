@@ -15,8 +15,9 @@ from av.video.reformatter import VideoReformatter
 from gazecast.arrays import Image, Shape
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_FRAME_PIXELS, check_size
-from gazecast.media.clips import DEFAULT_FPS, Clip, Frame
+from gazecast.media.clips import DEFAULT_FPS, Clip
 from gazecast.media.images import as_rgb
+from gazecast.media.medium import Frame
 
 # Playlists are left out: they would make FFmpeg open other files and addresses.
 _SELF_CONTAINED_FORMATS = (
@@ -81,7 +82,7 @@ class VideoFile(Clip):
                 shift_s = time_s + 1 / self.fps - stamp_s
             time_s = max(time_s, stamp_s + shift_s)
             convert = partial(self._convert, decoded, reformatters)
-            yield Frame(time_s, self.width, self.height, convert, self.path)
+            yield Frame(time_s, self.width, self.height, convert, self)
 
     def span_s(self) -> tuple[float, float]:
         with opened_video(self.path) as container:

@@ -1,40 +1,41 @@
 """The contract of every model. A new one implements `raw_map`, and for motion `raw_stream`."""
 
 import hashlib
+import inspect
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import asdict
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map, Shape
 from gazecast.errors import GazecastError
-from gazecast.media.clips import (
-    DEFAULT_FPS,
-    Clip,
-    Frame,
-    checked_fps,
-    frames_shown_at,
-    timed_frames,
-)
-from gazecast.media.images import PictureSource, load_picture
-from gazecast.media.sources import open_clip
-from gazecast.models.calibration import CENTRE_PRIOR, Calibration
+from gazecast.media.medium import Frame, Still
+from gazecast.media.schedule import frames_shown_at
+from gazecast.models.calibration import Calibration
 from gazecast.models.catalogue import registered_name
-from gazecast.models.file import Header, TrainedOn, write_model_file
-from gazecast.models.screens import Span, join_screens, rows_of, screen_spans
+from gazecast.models.file import CUSTOM_PREFIX, ModelHeader, TrainedOn, write_model_file
+from gazecast.models.provider import Provider, Readings
+from gazecast.models.screens import rows_of, screen_spans
 from gazecast.models.settings import ModelSettings, changed, for_files
-from gazecast.prediction import FRAME_PREVIEW_PIXELS, STILL_PREVIEW_PIXELS, Prediction, preview_of
+from gazecast.prediction import Screen, Span
 from gazecast.vision.featureless import is_featureless
 from gazecast.vision.foveation import Viewing, foveate
 from gazecast.vision.resample import resize_image, shrunk_shape, working_shape
 from gazecast.vision.temporal import CutDetector
 
-S = TypeVar("S", bound=ModelSettings)
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # The default lets a user's subclass leave the settings' type out.
+    S = typing_extensions.TypeVar("S", bound=ModelSettings, default=ModelSettings)
+else:
+    S = TypeVar("S", bound=ModelSettings)
+T = TypeVar("T")
 
 LazyMap: TypeAlias = Callable[[], Map]
 FrameMapper: TypeAlias = Callable[[Image, float], Map | LazyMap]
@@ -43,33 +44,63 @@ FrameMapper: TypeAlias = Callable[[Image, float], Map | LazyMap]
 It may update its state and give a function that makes the map instead. That function is called
 before the next frame or never, so that frames which nobody asks for cost little.
 """
-ClipSource: TypeAlias = "str | os.PathLike[str] | Clip | Iterable[PictureSource]"
-
-_BLANK_SCREEN_WEIGHT = 0.1
-SMALLEST_DECODED_WIDTH_PX = 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Screen:
-    """The raw map of a whole picture, or of one screen of a tall page."""
+class built(Generic[T]):
+    """A model's cached property, which copies with the same settings and arrays share."""
 
-    span: Span
-    view: Image
-    """What the method was given."""
-    grid_shape: Shape
-    raw: Map
-    """All zeros where there is nothing to look at."""
+    def __init__(self, build: Callable[[Any], T]) -> None:
+        self._build, self.__doc__ = build, build.__doc__
 
-
-class _Arrays(dict[str, Array]):
-    def __missing__(self, name: str) -> Array:
-        raise GazecastError(f"the model file lacks its array '{name}'")
+    def __get__(self, model: "Model[Any] | None", owner: type | None = None) -> T:
+        if model is None:
+            return self  # type: ignore[return-value]
+        key = self._build.__qualname__, model.settings
+        if key not in model._built:
+            model._built[key] = self._build(model)
+        return cast("T", model._built[key])
 
 
-class Model(ABC, Generic[S]):
-    """Predicts gaze. Models never change, so threads may share one."""
+class _Arrays(Mapping[str, Array]):
+    """Read-only, since every `load` of a shipped model shares them."""
 
-    name: str = "custom"
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._arrays = {name: np.asarray(array).view() for name, array in arrays.items()}
+        for array in self._arrays.values():
+            array.flags.writeable = False
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._arrays:
+            raise _MissingArray(f"the model file lacks its array '{name}'")
+        return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+    def __or__(self, more: Mapping[str, Array]) -> dict[str, Array]:
+        return {**self, **more}
+
+
+class _MissingArray(GazecastError, KeyError):
+    __str__ = GazecastError.__str__
+
+
+class Model(Provider, Generic[S]):
+    """Predicts gaze from pixels. A subclass implements `raw_map`.
+
+    >>> import gazecast, numpy as np
+    >>> class Brightness(gazecast.Model):
+    ...     def raw_map(self, image):
+    ...         return image.mean(axis=2)
+    >>> Brightness().predict(np.eye(48, 64)).grid.shape
+    (60, 80)
+    """
+
+    still: Calibration
+    video: Calibration
     settings_type: ClassVar[type[ModelSettings]] = ModelSettings
     input_pixels: ClassVar[int] = 640 * 480
     """Larger pictures and frames are reduced to about this area before the method sees them."""
@@ -86,10 +117,16 @@ class Model(ABC, Generic[S]):
         trained_on: TrainedOn | None = None,
     ) -> None:
         self.settings = settings or cast("S", self.settings_type())
-        self.arrays: dict[str, Array] = _Arrays(arrays or {})
+        self._arrays = _Arrays(arrays or {})
         self.still = still or Calibration()
         self.video = video or self.still
         self.trained_on = trained_on or TrainedOn()
+        self._built: dict[object, object] = {}
+
+    @property
+    def arrays(self) -> _Arrays:
+        """What the method has learned. `replace` makes a model with others."""
+        return self._arrays
 
     @property
     def method(self) -> str | None:
@@ -104,39 +141,32 @@ class Model(ABC, Generic[S]):
         """Fresh state for one shot of a video. By default each frame is taken as a still."""
         return lambda image, _time_s: partial(self.raw_map, image)
 
-    def predict(self, image: PictureSource) -> Prediction:
-        """Predict gaze on a path, a PIL image, or an RGB, RGBA or grey array."""
-        picture = load_picture(image, min_width_px=SMALLEST_DECODED_WIDTH_PX)
-        reduced = self.reduce(picture.rgb)
-        grid, raw = self._calibrate(self.read(reduced), self.still)
-        preview = preview_of(reduced, STILL_PREVIEW_PIXELS)
-        return Prediction(grid, raw, picture.width, picture.height, preview=preview)
+    def feature_maps(self, image: Image) -> Array:
+        """Planes x rows x columns: what fitting learns from, in a method that has such a part."""
+        raise GazecastError(f"{self.name} has no features to learn from")
 
-    def stream(self, source: ClipSource, *, fps: float | None = None) -> Iterator[Prediction]:
-        """Predict each frame of a video file, a frame folder or any iterable of pictures, lazily.
+    def feature_stream(self) -> FrameMapper:
+        """As `raw_stream`, for `feature_maps`."""
+        return lambda image, _time_s: partial(self.feature_maps, image)
 
-        `fps` is the rate of the last two, 30 unless given.
-        """
-        frames: Iterable[Frame]
-        if isinstance(source, str | os.PathLike | Clip):
-            frames = open_clip(source, fps=fps)
-        else:
-            frames = timed_frames(source, checked_fps(DEFAULT_FPS if fps is None else fps))
-        return (prediction for _, prediction in self.follow(frames))
+    def has_nothing_to_see(self, image: Image) -> bool:
+        """Whether to give the centre prior in place of the method's map."""
+        return is_featureless(image)
 
-    def follow(
+    def read(self, frames: Iterable[Frame], times_s: Iterable[float] | None = None) -> Readings:
+        has_memory = type(self).raw_stream is not Model.raw_stream
+        return self._scan(frames, times_s, self.raw_map, self.raw_stream, has_memory, ndim=2)
+
+    def read_features(
         self, frames: Iterable[Frame], times_s: Iterable[float] | None = None
-    ) -> Iterator[tuple[Frame, Prediction]]:
-        """Each frame with its prediction; or, for each of `times_s`, the frame then on screen."""
-        for frame, screens in self.read_clip(frames, times_s):
-            grid, raw = self._calibrate(screens, self.video)
-            preview = (
-                preview_of(screens[0].view, FRAME_PREVIEW_PIXELS) if len(screens) == 1 else None
-            )
-            yield frame, Prediction(grid, raw, frame.width, frame.height, frame.time_s, preview)
+    ) -> Readings:
+        """As `read`, with the same screens and cuts, but each screen holds the `feature_maps`."""
+        has_memory = type(self).feature_stream is not Model.feature_stream
+        return self._scan(
+            frames, times_s, self.feature_maps, self.feature_stream, has_memory, ndim=3
+        )
 
     def input_shape(self, width: int, height: int) -> Shape:
-        """The shape at which the method is given a picture of this size."""
         top, bottom = screen_spans(width, height)[0]
         return shrunk_shape((height, width), round(self.input_pixels / (bottom - top)))
 
@@ -144,18 +174,82 @@ class Model(ABC, Generic[S]):
         """The picture at the size that the method is given."""
         return resize_image(image, self.input_shape(image.shape[1], image.shape[0]))
 
-    def read(self, reduced: Image) -> list[Screen]:
-        """The raw maps of a still that `reduce` gave."""
-        return [
-            self._screen(span, view, partial(self.raw_map, view))
-            for span, view in self._views(reduced)
-        ]
+    def with_settings(self, **changes: object) -> Self:
+        """A copy with other settings."""
+        return self.replace(settings=changed(self.settings, changes))
 
-    def read_clip(
-        self, frames: Iterable[Frame], times_s: Iterable[float] | None = None
-    ) -> Iterator[tuple[Frame, list[Screen]]]:
-        """As `follow`, but stops short of calibration."""
-        has_memory = type(self).raw_stream is not Model.raw_stream
+    def replace(
+        self,
+        *,
+        settings: S | None = None,
+        arrays: Mapping[str, Array] | None = None,
+        still: Calibration | None = None,
+        video: Calibration | None = None,
+        trained_on: TrainedOn | None = None,
+    ) -> Self:
+        """A copy with the parts that are given in place of its own."""
+        parts: dict[str, Any] = {
+            "still": still or self.still,
+            "video": video or self.video,
+            "trained_on": trained_on or self.trained_on,
+        }
+        if settings is None and arrays is None:
+            return self._copy(**parts)
+        arrays = self.arrays if arrays is None else arrays
+        model = type(self)(settings=settings or self.settings, arrays=arrays, **parts)
+        model.name, model.files = self.name, self.files
+        return model
+
+    def check_savable(self) -> None:
+        parts = dict.fromkeys(("settings", "arrays", "still", "video", "trained_on"))
+        try:
+            inspect.signature(type(self)).bind(**parts)
+        except TypeError:
+            raise GazecastError(
+                f"no model file can hold {self.name}, as {type(self).__name__}.__init__ differs "
+                "from Model's; keep its options in `settings`, and its data in `arrays`"
+            ) from None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        self.check_savable()
+        method = self.method or CUSTOM_PREFIX + type(self).__name__
+        settings = for_files(self.settings_type, asdict(self.settings))
+        header = ModelHeader(method, settings, self.still, self.video, self.trained_on.studies)
+        write_model_file(Path(path), header, self.trained_on.fingerprints, dict(self.arrays))
+
+    def digest(self) -> str:
+        if self.method is None:
+            return super().digest()
+        described = (type(self).__qualname__, self.settings, self.still, self.video)
+        digest = hashlib.sha256(repr(described).encode())
+        for name in sorted(self.arrays):
+            digest.update(self.arrays[name].tobytes())
+        return digest.hexdigest()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Sessions and caches that a method builds on first use stay behind.
+        return {
+            name: {} if name == "_built" else value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+    def _scan(
+        self,
+        frames: Iterable[Frame],
+        times_s: Iterable[float] | None,
+        of_still: Callable[[Image], Array],
+        of_shot: Callable[[], FrameMapper],
+        has_memory: bool,
+        *,
+        ndim: int,
+    ) -> Readings:
+        """Reduce each frame, cut it into screens, and give each shot a fresh state."""
+        if isinstance(frames, Still):
+            views = self._views(self.reduce(frames.picture.rgb))
+            screens = [self._screen(s, view, partial(of_still, view), ndim) for s, view in views]
+            yield next(iter(frames)), screens
+            return
         cuts, shape = CutDetector(), None
         mappers: list[FrameMapper] = []
         for frame, wanted in frames_shown_at(frames, times_s):
@@ -165,59 +259,13 @@ class Model(ABC, Generic[S]):
             reduced = resize_image(frame.rgb(shape), shape)
             views = self._views(reduced)
             if (has_memory and cuts.is_cut(reduced)) or shape != previous_shape:
-                mappers = [self.raw_stream() for _ in views]
+                mappers = [of_shot() for _ in views]
             raws = [
                 step(view, frame.time_s) for step, (_, view) in zip(mappers, views, strict=True)
             ]
             if wanted:
-                screens = [self._screen(*view, raw) for view, raw in zip(views, raws, strict=True)]
-                yield from [(frame, screens)] * wanted
-
-    def has_nothing_to_see(self, image: Image) -> bool:
-        """Whether to give the centre prior in place of the method's map."""
-        return is_featureless(image)
-
-    def with_settings(self, **changes: object) -> Self:
-        """A copy with other settings."""
-        return self.replace(settings=changed(self.settings, changes))
-
-    def replace(self, **parts: Any) -> Self:
-        """A copy with other `settings`, `arrays`, `still`, `video` or `trained_on`."""
-        model = type(self)(**{**self._parts(), **parts})
-        model.name = self.name
-        return model
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model file, which works wherever a model's name does."""
-        if self.method is None:
-            raise GazecastError(f"only registered models can be saved, and {self.name} is not one")
-        header = Header(
-            self.method,
-            for_files(self.settings_type, asdict(self.settings)),
-            self.still,
-            self.video,
-            self.trained_on.studies,
-        )
-        write_model_file(Path(path), header, self.trained_on.fingerprints, self.arrays)
-
-    def digest(self) -> str:
-        """A hash of everything that decides this model's predictions."""
-        described = (type(self).__qualname__, self.settings, self.still, self.video)
-        digest = hashlib.sha256(repr(described).encode())
-        for name in sorted(self.arrays):
-            digest.update(self.arrays[name].tobytes())
-        return digest.hexdigest()
-
-    def __repr__(self) -> str:
-        return f"<gazecast model {self.name}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Sessions and caches that a method builds on first use stay behind.
-        return partial(type(self), **self._parts()), (), {"name": self.name}
-
-    def _parts(self) -> dict[str, Any]:
-        names = ("settings", "arrays", "still", "video", "trained_on")
-        return {name: getattr(self, name) for name in names}
+                pairs = zip(views, raws, strict=True)
+                yield from [(frame, [self._screen(*v, raw, ndim) for v, raw in pairs])] * wanted
 
     def _views(self, reduced: Image) -> list[tuple[Span, Image]]:
         height, width = reduced.shape[:2]
@@ -230,25 +278,15 @@ class Model(ABC, Generic[S]):
             for span, view in views
         ]
 
-    def _screen(self, span: Span, view: Image, raw: Map | LazyMap) -> Screen:
+    def _screen(self, span: Span, view: Image, raw: Map | LazyMap, ndim: int) -> Screen:
         grid_shape = working_shape(view.shape, self.grid_cells)
         if self.has_nothing_to_see(view):
             with np.errstate(all="ignore"):
                 shape = np.shape(raw() if callable(raw) else raw)
             return Screen(span, view, grid_shape, np.zeros(shape, np.float32))
         values = np.asarray(raw() if callable(raw) else raw, np.float32)
-        if values.ndim != 2 or not values.size or not np.isfinite(values).all():
-            raise GazecastError(f"{self.name}: the raw map is not a 2-D array of finite numbers")
+        if values.ndim != ndim or not values.size or not np.isfinite(values).all():
+            raise GazecastError(
+                f"{self.name}: the raw map is not a {ndim}-D array of finite numbers"
+            )
         return Screen(span, view, grid_shape, values)
-
-    @staticmethod
-    def _calibrate(screens: list[Screen], calibration: Calibration) -> tuple[Map, Map]:
-        grids = [
-            calibration.density(screen.raw, screen.grid_shape)
-            if screen.raw.any()
-            else _BLANK_SCREEN_WEIGHT * CENTRE_PRIOR.density(screen.raw, screen.grid_shape)
-            for screen in screens
-        ]
-        spans = [screen.span for screen in screens]
-        grid = join_screens(grids, spans)
-        return grid / grid.sum(), join_screens([screen.raw for screen in screens], spans)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
 from gazecast.media.photos import PhotoName, sample_photo
-from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.prediction import Prediction
 from gazecast.vision.resample import resize
@@ -53,14 +52,14 @@ def _unlike(first: Prediction, second: Prediction, least: float) -> bool:
     return not np.corrcoef(one, other)[0, 1] >= least
 
 
-def _any_size(model: Model[Any]) -> Iterator[str]:
+def _any_size(model: Provider) -> Iterator[str]:
     sizes = [(728, 90), (16, 16), (1, 1), (3, 2), (333, 217), (2000, 5), (240, 420)]
     images = [_photo(*size) for size in sizes] + [np.tile(_photo(1280, 1000), (12, 1, 1))]
     for image in images:
         yield from _invalid(model.predict(image), image, f"{image.shape[1]} x {image.shape[0]}")
 
 
-def _nothing_to_see(model: Model[Any]) -> Iterator[str]:
+def _nothing_to_see(model: Provider) -> Iterator[str]:
     black = np.zeros((240, 320, 3), np.uint8)
     stripes = black + (np.arange(320) // 8 % 2 * 255).astype(np.uint8)[:, None]
     prior_peak = load("center").predict(black).density().max()
@@ -71,7 +70,7 @@ def _nothing_to_see(model: Model[Any]) -> Iterator[str]:
             yield f"a {what} picture has a hot spot"
 
 
-def _any_pixel_type(model: Model[Any]) -> Iterator[str]:
+def _any_pixel_type(model: Provider) -> Iterator[str]:
     photo = _photo()
     expected = model.predict(photo).grid
     opaque = np.dstack([photo, np.full(photo.shape[:2], 255, np.uint8)])
@@ -85,12 +84,14 @@ def _any_pixel_type(model: Model[Any]) -> Iterator[str]:
     yield from _invalid(model.predict(photo[:, :, 1]), photo, "a grey picture")
 
 
-def _any_resolution(model: Model[Any]) -> Iterator[str]:
+def _any_resolution(model: Provider) -> Iterator[str]:
     if _unlike(model.predict(_photo(600, 400)), model.predict(_photo(1500, 1000)), 0.9):
         yield "the same picture at two resolutions gives unlike maps"
 
 
-def _no_trace(model: Model[Any]) -> Iterator[str]:
+
+
+def _no_trace(model: Provider) -> Iterator[str]:
     images = [_photo(), _photo(name="astronaut")]
     untouched = images[0].copy()
     alone = [model.predict(image).grid for image in images]
@@ -102,7 +103,7 @@ def _no_trace(model: Model[Any]) -> Iterator[str]:
         yield "the input array was changed"
 
 
-def _colour(model: Model[Any]) -> Iterator[str]:
+def _colour(model: Provider) -> Iterator[str]:
     for what, figure, ground in (("red on green", _RED, _GREEN), ("green on grey", _GREEN, _GREY)):
         image = np.full((240, 320, 3), ground, np.uint8)
         image[70:100, 205:235] = figure
@@ -111,7 +112,7 @@ def _colour(model: Model[Any]) -> Iterator[str]:
             yield f"a square of equally bright {what} does not stand out"
 
 
-def _video(model: Model[Any]) -> Iterator[str]:
+def _video(model: Provider) -> Iterator[str]:
     wide = _photo(360, 181)
     shot = [wide[:, 2 * index : 2 * index + 241] for index in range(5)]
     other_shot = [np.roll(_photo(241, 181, "astronaut"), index, axis=1) for index in range(3)]

@@ -18,6 +18,8 @@ from gazecast.models.calibration import Calibration
 FORMAT_VERSION = 2
 """Version 1 kept in code what a network's file now states, so its readers would misread these."""
 SUFFIX = ".gazecast"
+CUSTOM_PREFIX = "custom:"
+"""Before a class's name, in the file of a user's own model."""
 _HEADER = "header.json"
 _FINGERPRINTS = "trained_on"
 
@@ -40,7 +42,7 @@ class TrainedOn:
 
 
 @dataclass(frozen=True)
-class Header:
+class ModelHeader:
     """Everything in a model file but its arrays."""
 
     method: str
@@ -57,7 +59,7 @@ class _Version:
 
 
 def write_model_file(
-    path: Path, header: Header, fingerprints: Array, arrays: dict[str, Array]
+    path: Path, header: ModelHeader, fingerprints: Array, arrays: dict[str, Array]
 ) -> None:
     """Write the file; the same model always gives the same bytes."""
     with (
@@ -71,7 +73,7 @@ def write_model_file(
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 
-def read_model_file(path: Path) -> tuple[Header, TrainedOn, dict[str, Array]]:
+def read_model_file(path: Path) -> tuple[ModelHeader, TrainedOn, dict[str, Array]]:
     """The header, what the model was trained on, and its arrays."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -81,7 +83,7 @@ def read_model_file(path: Path) -> tuple[Header, TrainedOn, dict[str, Array]]:
             version = msgspec.json.decode(text, type=_Version).format_version
             if version > FORMAT_VERSION:
                 raise GazecastError(f"{path}: has format version {version}; upgrade gazecast")
-            header = msgspec.json.decode(text, type=Header)
+            header = msgspec.json.decode(text, type=ModelHeader)
             arrays = {
                 name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
                 for name in archive.namelist()

@@ -1,84 +1,58 @@
 """A study's recorded gaze, standing where a model does."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from itertools import chain
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from gazecast.arrays import Array, Image, Map
+from gazecast.arrays import Map
 from gazecast.errors import GazecastError
-from gazecast.media.clips import Frame, frames_shown_at
+from gazecast.media.clips import Clip
 from gazecast.media.fingerprint import clip_fingerprint, is_among, picture_fingerprint
-from gazecast.media.images import PictureSource, load_picture
-from gazecast.media.sources import open_clip
-from gazecast.models.base import SMALLEST_DECODED_WIDTH_PX, Model
-from gazecast.models.settings import ModelSettings
-from gazecast.prediction import STILL_PREVIEW_PIXELS, Prediction, preview_of
-from gazecast.study.folder import Study, load_study
-from gazecast.study.stimulus import Fixations, Stimulus
-from gazecast.vision.resample import blur, working_shape
-
-_UNIFORM_SHARE = 1e-4
+from gazecast.media.medium import Frame
+from gazecast.media.schedule import frames_shown_at
+from gazecast.memo import once
+from gazecast.models.provider import Provider, Readings, state_of, whole_grid_shape, whole_screen
+from gazecast.study.folder import Study
+from gazecast.study.stimulus import Stimulus
+from gazecast.vision.resample import blur
 
 
-class RecordedGaze(Model[ModelSettings]):
+class RecordedGaze(Provider):
     """Gives a study's human maps. It knows only that study's stimuli, by path or by content."""
 
-    grid_cells = 160 * 120
+    is_recorded = True
 
-    def __init__(self, study: Study, **parts: Any) -> None:
-        super().__init__(**parts)
-        self.study, self.name = study, study.name
+    def __init__(self, study: Study) -> None:
+        self.study, self.name, self.files = study, study.name, (study.path,)
 
-    def raw_map(self, image: Image) -> Map:
-        return self.predict(image).raw
-
-    def predict(self, image: PictureSource) -> Prediction:
-        picture = load_picture(image, min_width_px=SMALLEST_DECODED_WIDTH_PX)
-        stimulus = self._find(picture.path, False, lambda: picture_fingerprint(picture.rgb))
-        preview = preview_of(picture.rgb, STILL_PREVIEW_PIXELS)
-        maps = self._maps(stimulus, stimulus.fixations)
-        return Prediction(*maps, picture.width, picture.height, preview=preview)
-
-    def follow(
-        self, frames: Iterable[Frame], times_s: Iterable[float] | None = None
-    ) -> Iterator[tuple[Frame, Prediction]]:
-        remaining = iter(frames)
-        first = next(remaining, None)
-        if first is None:
-            return
-        if (source := first.source) is None:
-            raise GazecastError("recorded gaze needs the path of a clip, not its frames")
-        stimulus = self._find(source, True, lambda: clip_fingerprint(open_clip(source)))
-        for frame, wanted in frames_shown_at(chain([first], remaining), times_s):
+    def read(self, frames: Iterable[Frame], times_s: Iterable[float] | None = None) -> Readings:
+        stimulus = None
+        for frame, wanted in frames_shown_at(frames, times_s):
+            stimulus = stimulus or self._find(frame)
             if wanted:
-                maps = self._maps(stimulus, stimulus.fixations.in_progress(frame.time_s))
-                yield from [
-                    (frame, Prediction(*maps, frame.width, frame.height, frame.time_s))
-                ] * wanted
+                yield from [(frame, whole_screen(_human_map(stimulus, frame), frame))] * wanted
 
     def digest(self) -> str:
-        tables = sorted(self.study.path.absolute().glob("*.csv"))
-        return repr([(table, table.stat().st_size, table.stat().st_ctime_ns) for table in tables])
+        maps = [stimulus.map_path for stimulus in self.study.stimuli if stimulus.map_path]
+        return state_of([*sorted(self.study.path.glob("*.csv")), *maps])
 
-    def _parts(self) -> dict[str, Any]:
-        return {**super()._parts(), "study": self.study}
-
-    @cached_property
+    @once
     def _by_place(self) -> dict[Path, Stimulus]:
         return {stimulus.path.resolve(): stimulus for stimulus in self.study.stimuli}
 
-    def _find(
-        self, path: Path | None, is_video: bool, fingerprint: Callable[[], Array]
-    ) -> Stimulus:
+    def _find(self, frame: Frame) -> Stimulus:
+        if (medium := frame.source) is None:
+            raise GazecastError("recorded gaze needs the path of a clip, not its frames")
+        path = medium.path
         what = path or "this picture"
         found = self._by_place.get(path.resolve()) if path else None
         if found is None:
-            content = fingerprint()
-            alike = [s for s in self.study.stimuli if s.is_video == is_video]
+            if isinstance(medium, Clip):
+                content = clip_fingerprint(medium)
+            else:
+                content = picture_fingerprint(
+                    frame.rgb(self.input_shape(frame.width, frame.height))
+                )
+            alike = [s for s in self.study.stimuli if s.is_video == medium.is_video]
             alike = [s for s in alike if is_among(content, s.fingerprint[None])]
             alike = [s for s in alike if path and s.name == path.name] or alike
             if not alike:
@@ -89,20 +63,15 @@ class RecordedGaze(Model[ModelSettings]):
                     f"{self.name}; give the path of the one in its stimuli folder"
                 )
             found = alike[0]
-        if not len(found.fixations):
+        if not found.is_viewed:
             raise GazecastError(f"{what}: nobody viewed it in the study {self.name}")
         return found
 
-    def _maps(self, stimulus: Stimulus, fixations: Fixations) -> tuple[Map, Map]:
-        """The density and the blurred counts. With no gaze, as in a blink, the density is flat."""
-        screens = min(max(1, stimulus.height // stimulus.width), 64)
-        shape = working_shape((stimulus.height, stimulus.width), self.grid_cells * screens)
-        sigma_cells = stimulus.sigma_px * shape[1] / stimulus.width
-        counts = blur(stimulus.counts(fixations, shape), sigma_cells)
-        density = counts + np.float32(_UNIFORM_SHARE * max(len(fixations), 1) / counts.size)
-        return density / density.sum(), counts
 
-
-def recorded_gaze(source: Path | Study) -> RecordedGaze:
-    """The gaze of a study, as a model."""
-    return RecordedGaze(load_study(source))
+def _human_map(stimulus: Stimulus, frame: Frame) -> Map:
+    """The blurred counts. With no gaze, as in a blink, it is all zeros."""
+    if (published := stimulus.published_map()) is not None:
+        return published
+    gaze = stimulus.fixations.in_progress(frame.time_s) if stimulus.is_video else stimulus.fixations
+    shape = whole_grid_shape(stimulus.width, stimulus.height)
+    return blur(stimulus.counts(gaze, shape), stimulus.sigma_px * shape[1] / stimulus.width)

@@ -1,27 +1,59 @@
-"""Turning a name, a model file or a study folder into a model."""
+"""Turning a name, a file, a folder or a function into a provider of maps."""
 
 import os
+from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, overload
 
 from gazecast.errors import GazecastError
 from gazecast.models.base import Model
 from gazecast.models.catalogue import DEFAULT_MODEL, ENTRIES, Entry
-from gazecast.models.file import SUFFIX, read_model_file
+from gazecast.models.file import CUSTOM_PREFIX, SUFFIX, read_model_file
+from gazecast.models.function import FunctionMaps, MapFunction
+from gazecast.models.provider import Provider
 from gazecast.models.settings import changed, for_files
 
-ModelSource: TypeAlias = "str | os.PathLike[str] | Model[Any] | None"
+P = TypeVar("P", bound=Provider)
+
+ModelSource: TypeAlias = "str | os.PathLike[str] | Provider | MapFunction | None"
+"""What every call that takes a model takes."""
 
 
-def load(model: ModelSource = None, /, **settings: object) -> Model[Any]:
-    """A model by name, from a model file, or a study's recorded gaze; by default `neural`.
+@overload
+def load(model: None = None, /, **settings: object) -> Model[Any]: ...
+@overload
+def load(model: P, /, **settings: object) -> P: ...
+@overload
+def load(model: ModelSource, /, **settings: object) -> Provider: ...
+def load(model: ModelSource = None, /, **settings: object) -> Provider:
+    """A model by name or from a model file; by default `neural`. Keywords change its settings.
 
-    Keywords change its settings: `load("gamma", alpha=2)`.
+    A study folder gives its recorded gaze, and any other folder the maps in it. A function from an
+    RGB array to a map works too.
+
+    >>> import gazecast
+    >>> gazecast.load("gamma", alpha=2)
+    <gazecast model gamma>
     """
-    loaded = model if isinstance(model, Model) else _find(DEFAULT_MODEL if model is None else model)
-    return loaded.with_settings(**settings) if settings else loaded
+    if settings:
+        return load_model(model).with_settings(**settings)
+    if isinstance(model, Provider):
+        return model
+    if model is None or isinstance(model, str | os.PathLike):
+        return _find(DEFAULT_MODEL if model is None else model)
+    if isinstance(model, type) or not callable(model):
+        raise GazecastError(f"{model!r} is not a model, a path or a function")
+    return FunctionMaps(model)
+
+
+def load_model(model: ModelSource = None, /) -> Model[Any]:
+    """As `load`, for what only a `Model` has, such as settings."""
+    loaded = load(model)
+    if not isinstance(loaded, Model):
+        raise GazecastError(f"{loaded.name} gives maps, but is not a model with settings")
+    return loaded
 
 
 def list_models() -> list[Entry]:
@@ -31,11 +63,8 @@ def list_models() -> list[Entry]:
 
 def untrained(name: str, /, **settings: object) -> Model[Any]:
     """A registered method with no arrays and no calibration, for a recipe to start from."""
-    module, class_name = ENTRIES[name].location.split(":")
-    method: type[Model[Any]] = getattr(import_module(f"gazecast.models.{module}"), class_name)
-    model = method(changed(method.settings_type(), settings))
-    model.name = name
-    return model
+    method = _registered(name)
+    return method(changed(method.settings_type(), settings)).named(name)
 
 
 def shipped_path(name: str) -> Path:
@@ -43,35 +72,71 @@ def shipped_path(name: str) -> Path:
     return Path(__file__).with_name("weights") / f"{name}{SUFFIX}"
 
 
-def _find(source: str | os.PathLike[str]) -> Model[Any]:
-    if isinstance(source, str) and source.lower() in ENTRIES:
-        path = shipped_path(source.lower())
-        return _shipped(path, path.exists() and path.stat().st_mtime_ns)
+def _find(source: str | os.PathLike[str]) -> Provider:
+    if isinstance(source, str) and (name := source.lower()) in ENTRIES:
+        path = shipped_path(name)
+        return _shipped(path, path.exists() and path.stat().st_mtime_ns).named(name)
     path = Path(source)
     if path.is_dir():
-        from gazecast.models.recorded import recorded_gaze
-
-        return recorded_gaze(path)
+        return _of_folder(path)
     if not path.exists():
         raise GazecastError(f"no model or model file '{source}'; models: {', '.join(ENTRIES)}")
     return _read(path)
 
 
+def _of_folder(path: Path) -> Provider:
+    from gazecast.models.map_folder import FolderMaps
+    from gazecast.models.recorded import RecordedGaze
+    from gazecast.study.folder import is_study, load_study
+
+    return RecordedGaze(load_study(path)) if is_study(path) else FolderMaps(path)
+
+
 @lru_cache(maxsize=4)
 def _shipped(path: Path, _modified: int) -> Model[Any]:
-    """Calls that name a model share it, since setting one up takes longer than a prediction."""
+    """Calls that name a model share its parts, since setting up takes longer than predicting."""
     return _read(path)
 
 
 def _read(path: Path) -> Model[Any]:
     header, trained_on, arrays = read_model_file(path)
-    if header.method not in ENTRIES:
-        raise GazecastError(
-            f"{path}: is for the unknown method '{header.method}'; upgrade gazecast"
-        )
-    settings = for_files(untrained(header.method).settings_type, header.settings)
-    model = untrained(header.method, **settings).replace(
-        arrays=arrays, still=header.still, video=header.video, trained_on=trained_on
+    method = _method_of(header.method, path)
+    model = method(
+        settings=changed(method.settings_type(), for_files(method.settings_type, header.settings)),
+        arrays=arrays,
+        still=header.still,
+        video=header.video,
+        trained_on=trained_on,
     )
-    model.name = path.stem
+    model.name, model.files = path.stem, (path.absolute(),)
     return model
+
+
+def _method_of(name: str, path: Path) -> type[Model[Any]]:
+    if name in ENTRIES:
+        return _registered(name)
+    if not name.startswith(CUSTOM_PREFIX):
+        raise GazecastError(f"{path}: is for the unknown method '{name}'; upgrade gazecast")
+    # A file never chooses what is imported: the user's program must have defined the class.
+    name = name.removeprefix(CUSTOM_PREFIX)
+    found = {m.__module__: m for m in _subclasses(Model) if m.__name__ == name}
+    if not found:
+        raise GazecastError(
+            f"{path}: holds a custom model; load it in Python, after defining the class {name}"
+        )
+    if len(found) > 1:
+        raise GazecastError(f"{path}: could be for the class {name} of {' or of '.join(found)}")
+    return next(iter(found.values()))
+
+
+def _subclasses(method: type[Any]) -> Iterator[type[Model[Any]]]:
+    for subclass in method.__subclasses__():
+        if not subclass.__module__.startswith("gazecast."):
+            yield subclass
+        yield from _subclasses(subclass)
+
+
+def _registered(name: str) -> type[Model[Any]]:
+    module, class_name = ENTRIES[name].location.split(":")
+    method: type[Model[Any]] = getattr(import_module(f"gazecast.models.{module}"), class_name)
+    return method

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazecast.arrays import Map
+from gazecast.prediction import Span
 from gazecast.vision.resample import resize
 
 TALLEST_SINGLE_SCREEN = 2.4
@@ -12,9 +13,6 @@ TALLEST_SINGLE_SCREEN = 2.4
 SCREEN_ASPECT = 0.75
 OVERLAP = 0.25
 MAX_SCREENS = 64
-
-Span = tuple[float, float]
-"""Top and bottom, as fractions of the picture's height."""
 
 
 def screen_spans(width: int, height: int) -> list[Span]:

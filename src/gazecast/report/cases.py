@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gazecast.arrays import Array, Image, Map, Shape
-from gazecast.evaluation.catalogue import METRICS
 from gazecast.evaluation.human_map import blurred_counts
+from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.scorer import Outcome
 from gazecast.evaluation.selection import Mapper
-from gazecast.media.clips import frames_shown_at
-from gazecast.media.images import encode_picture, load_picture
+from gazecast.media.images import encode_picture
+from gazecast.media.schedule import frames_shown_at
 from gazecast.report.overlay import heat_overlay
 from gazecast.study.stimulus import Moment, Stimulus
 from gazecast.vision.resample import resize, working_shape
@@ -22,7 +22,7 @@ _THUMBNAIL_PIXELS = 280 * 210
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Specimen:
     """One model on one stimulus; for a clip, the score is the clip's and the map its middle's."""
 
     stimulus: Stimulus
@@ -37,8 +37,8 @@ class Case:
 class Ends(NamedTuple):
     """Each from the extreme inwards."""
 
-    best: list[Case]
-    worst: list[Case]
+    best: list[Specimen]
+    worst: list[Specimen]
 
 
 ModelKey = tuple[str, bool, str]
@@ -50,16 +50,17 @@ class Extremes:
 
     def __init__(self, metric: str) -> None:
         self._metric = metric
-        self._kept: dict[ModelKey, list[Case]] = defaultdict(list)
+        self._kept: dict[ModelKey, list[Specimen]] = defaultdict(list)
 
     def add(self, outcome: Outcome) -> None:
         for row in outcome.rows:
-            score = row.values[self._metric]
+            metric = self._metric if self._metric in row.values else next(iter(row.values))
+            score = row.values[metric]
             if outcome.moment is None or row.model not in outcome.maps or math.isnan(score):
                 continue
             kept = self._kept[row.study, row.is_video, row.model]
-            kept.append(Case(outcome.stimulus, outcome.moment, score, outcome.maps[row.model]))
-            kept.sort(key=lambda case: case.score, reverse=METRICS[self._metric].higher_is_better)
+            kept.append(Specimen(outcome.stimulus, outcome.moment, score, outcome.maps[row.model]))
+            kept.sort(key=lambda case: case.score, reverse=METRICS[metric].higher_is_better)
             del kept[CASES_AN_END:-CASES_AN_END]
             kept[:] = map(_with_small_map, kept)
 
@@ -79,26 +80,24 @@ def _shape(stimulus: Stimulus) -> Shape:
     return working_shape((stimulus.height, stimulus.width), _THUMBNAIL_PIXELS)
 
 
-def _with_small_map(case: Case) -> Case:
+def _with_small_map(case: Specimen) -> Specimen:
     if case.saliency.size <= 2 * _THUMBNAIL_PIXELS:
         return case
     return replace(case, saliency=resize(case.saliency, _shape(case.stimulus)))
 
 
-def _backdrop(case: Case) -> tuple[Image, str]:
+def _backdrop(case: Specimen) -> tuple[Image, str]:
     """The stimulus, small, and its picture under the human map."""
     stimulus, shape = case.stimulus, _shape(case.stimulus)
-    if stimulus.is_video:
-        shown = frames_shown_at(stimulus.clip(), [case.moment.time_s])
-        image = next(frame.rgb(shape) for frame, wanted in shown if wanted)
-    else:
-        image = load_picture(stimulus.path, min_width_px=shape[1]).rgb
-    image, sigma = resize(image, shape), stimulus.sigma_px * shape[1] / stimulus.width
-    human = blurred_counts(*stimulus.cells(case.moment.fixations, shape), shape, (sigma, sigma))
+    shown = frames_shown_at(stimulus.medium(), [case.moment.time_s])
+    image = resize(next(frame.rgb(shape) for frame, wanted in shown if wanted), shape)
+    if (human := stimulus.published_map()) is None:
+        sigma = stimulus.sigma_px * shape[1] / stimulus.width
+        human = blurred_counts(*stimulus.cells(case.moment.fixations, shape), shape, (sigma, sigma))
     return image, _overlay_url(image, human)
 
 
-def _drawn(case: Case, image: Image, human_picture: str) -> Case:
+def _drawn(case: Specimen, image: Image, human_picture: str) -> Specimen:
     picture = _overlay_url(image, case.saliency)
     return replace(case, model_picture=picture, human_picture=human_picture)
 

@@ -8,8 +8,8 @@ import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from gazecast.arrays import Array, Image
-from gazecast.media.clips import frames_shown_at
 from gazecast.media.images import load_picture
+from gazecast.media.schedule import frames_shown_at
 from gazecast.media.sources import natural_key, open_clip
 from gazecast.study.importers.convert import Placed
 from gazecast.study.importers.stimuli import Media

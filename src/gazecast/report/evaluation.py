@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gazecast import __version__
-from gazecast.evaluation.catalogue import METRICS
+from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.panel import CENTRE, HUMAN, Panel
 from gazecast.evaluation.scores import Scores
 from gazecast.report import charts
@@ -29,7 +29,6 @@ def write_report(
         path,
         scores=scores,
         metrics=[METRICS[name] for name in scores.metrics],
-        ranked_by=METRICS[scores.rank_by],
         sections=(_section(scores, panel, cases) for panel in scores.panels),
         studies=studies,
         centre=CENTRE,
@@ -47,13 +46,15 @@ def time_chart(
     known = {name: pair for name, pair in models.items() if not math.isnan(pair[0] + pair[1].mean)}
     if not known:
         return None
-    baselines = {name: panel.estimate(name, metric).mean for name in (CENTRE, HUMAN)}
+    baselines = {
+        name: panel.estimate(name, metric).mean for name in (CENTRE, HUMAN) if name in panel.models
+    }
     title = METRICS[metric].heading
     return charts.accuracy_against_time(f"{title} against time", title, known, baselines, **layout)
 
 
 def _section(scores: Scores, panel: Panel, cases: Mapping[ModelKey, Ends]) -> dict[str, Any]:
-    metric = scores.rank_by
+    metric = scores.ranking_metric(panel)
     ranked = panel.ranking(metric)
     models = [model for model in ranked if model not in (CENTRE, HUMAN)]
     ends = [value for model in ranked for value in panel.estimate(model, metric)]
@@ -61,12 +62,14 @@ def _section(scores: Scores, panel: Panel, cases: Mapping[ModelKey, Ends]) -> di
     return {
         "panel": panel,
         "ranked": ranked,
+        "ranked_by": METRICS[metric],
+        "metrics": [METRICS[name] for name in panel.metrics],
         "scale": charts.Axis("", *charts.padded_range(ends), 0, 100),
         "leaders": {
             name: next(model for model in panel.ranking(name) if model != HUMAN)
-            for name in scores.metrics
+            for name in panel.metrics
         },
-        "tests": {name: scores.tests(panel, name) for name in scores.metrics},
+        "tests": {name: scores.tests(panel, name) for name in panel.metrics},
         "time_chart": time_chart(panel, metric, {model: panel.time_ms(model) for model in models}),
         "stimulus_charts": _stimulus_charts(panel, models, metric, step),
         "step": step,
@@ -81,7 +84,7 @@ def _section(scores: Scores, panel: Panel, cases: Mapping[ModelKey, Ends]) -> di
 def _stimulus_charts(
     panel: Panel, models: Sequence[str], metric: str, step: int
 ) -> list[charts.Chart]:
-    values = {model: panel.values(model, metric)[::step] for model in [*models, HUMAN, CENTRE]}
+    values = {model: panel.values(model, metric)[::step] for model in panel.models}
     limits = charts.padded_range(np.concatenate(list(values.values())).tolist())
     centre, names = values.pop(CENTRE), panel.stimuli[::step]
     drawn = (

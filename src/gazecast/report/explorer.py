@@ -15,8 +15,9 @@ import numpy as np
 from gazecast.arrays import Image, Map
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PAGE_CLIP_S
-from gazecast.media.clips import Clip, Frame
+from gazecast.media.clips import Clip
 from gazecast.media.images import encode_picture
+from gazecast.media.medium import Frame
 from gazecast.prediction import Prediction
 from gazecast.report.overlay import heat_overlay, heat_palette
 from gazecast.report.pages import write_html

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -11,7 +11,7 @@ import polars as pl
 
 from gazecast.errors import GazecastError
 from gazecast.media.images import picture_size
-from gazecast.media.sources import is_clip, is_media_file, open_clip, visible_entries
+from gazecast.media.sources import is_clip, is_media_file, open_clip, pictures_in, visible_entries
 from gazecast.study.fit_check import Spread, misfit
 from gazecast.study.names import StimulusNames
 from gazecast.study.stimulus import Fixations, Stimulus
@@ -48,13 +48,21 @@ class Study:
 StudySource: TypeAlias = str | os.PathLike[str] | Study
 
 
+def is_study(path: Path) -> bool:
+    """Whether a folder is meant as a study: it holds fixations, or stimuli and their maps."""
+    has_maps = (path / "maps").is_dir() and (path / "stimuli").is_dir()
+    return has_maps or (path / "fixations.csv").is_file()
+
+
 def load_study(source: StudySource) -> Study:
     """Read a study folder. Repeated rows and those off their stimulus are dropped and counted."""
     if isinstance(source, Study):
         return source
     path = Path(source)
-    if not (path / "fixations.csv").is_file() or not (path / "stimuli").is_dir():
-        raise GazecastError(f"{path}: not a study folder, which holds stimuli/ and fixations.csv")
+    if not is_study(path) or not (path / "stimuli").is_dir():
+        raise GazecastError(
+            f"{path}: not a study folder, which holds stimuli/ and fixations.csv, or maps/"
+        )
     name = path.resolve().name
     files = [
         entry
@@ -62,13 +70,16 @@ def load_study(source: StudySource) -> Study:
         if entry.is_dir() or is_media_file(entry)
     ]
     names = StimulusNames(file.name for file in files)
-    gaze = _read_fixations(path / "fixations.csv", names)
+    has_fixations = (path / "fixations.csv").is_file()
+    gaze = _read_fixations(path / "fixations.csv", names) if has_fixations else {}
     facts = _read_facts(path / "stimuli.csv", names)
     spreads = {file.name: Spread() for file in files}
     stimuli = tuple(
         _stimulus(name, file, gaze.get(file.name), facts.get(file.name, {}), spreads[file.name])
         for file in files
     )
+    if not has_fixations:
+        stimuli = _with_maps(stimuli, path / "maps", names)
     if problem := misfit(spreads, max_outside=_MAX_OUTSIDE):
         raise GazecastError(f"{path}: {problem} 'gazecast import' moves gaze onto its stimuli.")
     _check_groups(stimuli, path / "stimuli.csv")
@@ -109,6 +120,23 @@ def _read_fixations(path: Path, names: StimulusNames) -> dict[str, Fixations]:
         str(name): Fixations(*(column.to_numpy() for column in _repeats_blanked(rows)))
         for (name,), rows in table.partition_by("stimulus", as_dict=True, include_key=False).items()
     }
+
+
+def _with_maps(
+    stimuli: tuple[Stimulus, ...], folder: Path, names: StimulusNames
+) -> tuple[Stimulus, ...]:
+    maps: dict[str, Path] = {}
+    for file in pictures_in(folder):
+        if (name := names.find(file.stem)) is None:
+            raise GazecastError(f"{file}: nothing in stimuli/ has the same stem")
+        if maps.setdefault(name, file) != file:
+            raise GazecastError(f"{folder}: both {maps[name].name} and {file.name} are of {name}")
+    if not maps:
+        raise GazecastError(f"{folder}: holds no grey pictures, and there is no fixations.csv")
+    for stimulus in stimuli:
+        if stimulus.is_video and stimulus.name in maps:
+            raise GazecastError(f"{maps[stimulus.name]}: gaze on a clip needs fixations.csv")
+    return tuple(replace(stimulus, map_path=maps.get(stimulus.name)) for stimulus in stimuli)
 
 
 def _repeats_blanked(rows: pl.DataFrame) -> pl.DataFrame:

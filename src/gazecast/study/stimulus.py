@@ -1,5 +1,6 @@
 """A stimulus of a study, and the gaze recorded on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -7,14 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazecast.arrays import Array, Shape
+from gazecast.arrays import Array, Map, Shape
+from gazecast.errors import GazecastError
 from gazecast.media.clips import Clip
 from gazecast.media.fingerprint import clip_fingerprint, picture_fingerprint
 from gazecast.media.images import load_picture
+from gazecast.media.maps import read_map
+from gazecast.media.medium import Medium, Still
+from gazecast.media.schedule import MOMENTS_PER_S, times_between
 from gazecast.media.sources import open_clip
 from gazecast.memo import once
 
-MOMENTS_PER_S = 6
 FIRST_MOMENT_S = 0.5
 MIN_FIXATIONS_A_MOMENT = 5
 
@@ -52,7 +56,7 @@ class Fixations:
 
 
 class Moment(NamedTuple):
-    """An instant of a clip at which gaze is scored or learned from."""
+    """A picture, or an instant of a clip, at which gaze is scored or learned from."""
 
     time_s: float
     fixations: Fixations
@@ -79,6 +83,26 @@ class Stimulus:
     px_per_degree: float | None = None
     fps: float | None = None
     """Of a frame folder."""
+    map_path: Path | None = None
+    """In a study that has only attention maps, and so no fixations."""
+
+    @property
+    def is_viewed(self) -> bool:
+        """Whether there is any gaze on it."""
+        return self.map_path is not None or len(self.fixations) > 0
+
+    def published_map(self) -> Map | None:
+        """The attention map, in a study of maps."""
+        if self.map_path is None:
+            return None
+        values = read_map(self.map_path)
+        if values.min() < 0 or not values.any():
+            raise GazecastError(f"{self.map_path}: an attention map cannot be black or negative")
+        return values
+
+    def medium(self) -> Medium:
+        """The picture or the clip."""
+        return self.clip() if self.is_video else Still(self.path, (self.width, self.height))
 
     def clip(self) -> Clip:
         """The frames of a video stimulus."""
@@ -98,10 +122,14 @@ class Stimulus:
     def moments(
         self, *, per_s: float = MOMENTS_PER_S, min_fixations: int = MIN_FIXATIONS_A_MOMENT
     ) -> list[Moment]:
-        """A clip's evenly spaced moments from 0.5 s in, less those with too little gaze."""
-        start_s, end_s = self._span_s
-        count = int(np.ceil((end_s - start_s - FIRST_MOMENT_S) * per_s - 1e-6))
-        times_s = [start_s + FIRST_MOMENT_S + index / per_s for index in range(count)]
+        """A picture's one moment; a clip's from 0.5 s in, less those with too little gaze."""
+        if not self.is_video:
+            return [Moment(0.0, self.fixations)] * self.is_viewed
+        start_s, end_s = self.span_s
+        return self.moments_at(times_between(start_s + FIRST_MOMENT_S, end_s, per_s), min_fixations)
+
+    def moments_at(self, times_s: Iterable[float], min_fixations: int) -> list[Moment]:
+        """Those of `times_s` at which enough fixations are in progress."""
         moments = (Moment(time_s, self.fixations.in_progress(time_s)) for time_s in times_s)
         return [moment for moment in moments if len(moment.fixations) >= min_fixations]
 
@@ -112,6 +140,7 @@ class Stimulus:
             return clip_fingerprint(self.clip())
         return picture_fingerprint(load_picture(self.path, min_width_px=256).rgb)
 
-    @cached_property
-    def _span_s(self) -> tuple[float, float]:
-        return self.clip().span_s()
+    @once
+    def span_s(self) -> tuple[float, float]:
+        """When the first frame appears and when the last one ends."""
+        return self.medium().span_s()

@@ -5,6 +5,7 @@ from typing import Any
 
 from gazecast.errors import GazecastError
 from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 from gazecast.training.calibration import calibrate
 from gazecast.training.holdout import split_by_group
@@ -13,14 +14,16 @@ _FEWEST_TO_CALIBRATE_APART = 4
 
 
 def adapt(
-    model: Model[Any],
+    model: Provider,
     stimuli: Sequence[Stimulus],
     *,
     extend: bool = False,
     calibration_only: bool = False,
-) -> tuple[Model[Any], str]:
+) -> tuple[Provider, str]:
     """The adapted model, and in words what was fitted."""
-    method = model.method
+    if model.is_recorded:
+        raise GazecastError(f"{model.name} is recorded gaze, not a prediction, so it is not fitted")
+    method = model.method if isinstance(model, Model) else None
     if extend and (calibration_only or method not in ("bank", "bank-neural")):
         raise GazecastError("only the exemplars of a bank can be extended")
     if calibration_only or method not in _LEARNERS:
@@ -46,7 +49,8 @@ def _regression(model: Any, stimuli: Sequence[Stimulus], _extend: bool) -> Model
 def _readout(model: Any, stimuli: Sequence[Stimulus], _extend: bool) -> Model[Any]:
     from gazecast.training.readout import fit_readout
 
-    return calibrate(fit_readout(model, stimuli), stimuli, cautious=True)
+    fitted: Model[Any] = fit_readout(model, stimuli)
+    return calibrate(fitted, stimuli, cautious=True)
 
 
 def _bank(model: Any, stimuli: Sequence[Stimulus], extend: bool) -> Model[Any]:

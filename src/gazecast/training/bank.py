@@ -29,7 +29,7 @@ def fit_bank(model: B, stimuli: Sequence[Stimulus], *, extend: bool = False) -> 
     parts = [model.exemplars] if extend else []
     waiting = learned = 0
     for stimulus in stimuli:
-        for sample in samples_of(model.channels, stimulus, model.settings.moments_per_s):
+        for sample in samples_of(model, stimulus, model.settings.moments_per_s):
             parts.append(exemplars_of(model, sample, stimulus.name))
             waiting += len(parts[-1])
             learned += len(parts[-1])

@@ -1,63 +1,72 @@
 """Fitting the shared calibration by maximum likelihood."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from gazecast.arrays import Array, Image, Map, Shape
-from gazecast.media.images import load_picture
-from gazecast.models.base import Model, Screen
+from gazecast.arrays import Array, Image, Map
+from gazecast.media.schedule import thinned
 from gazecast.models.calibration import KNOTS, Calibration, log_salience, prior_terms
-from gazecast.optimize import minimize
-from gazecast.study.stimulus import Fixations, Stimulus
+from gazecast.models.provider import Provider
+from gazecast.study.stimulus import Stimulus
+from gazecast.study.walk import walk_screens
+from gazecast.training.log_linear import Case, fit_log_linear, mean_loss
 from gazecast.training.provenance import having_seen
 from gazecast.vision.resample import centre_offsets, resize
 
-M = TypeVar("M", bound=Model[Any])
+P = TypeVar("P", bound=Provider)
 
 BLURS = (0.0, 0.008, 0.016, 0.025, 0.036, 0.05, 0.07, 0.1)
 MAX_EXAMPLES = 1500
 """More than this changes twenty numbers too little to be worth the time."""
 _USUAL_BLUR = 0.025
-_MIN_SLOPE = 0.02
 _SMOOTHNESS = 2e-3
 _PULL_OF_ONE_STIMULUS = 0.05
+_LEAST_PULL = 1e-7
 _SLOPES = len(KNOTS) - 1
-# Makes each prior term about as large as a curve term, which speeds up the search.
+# Makes each prior term about as large as a curve term, so that one pull suits both.
 _PRIOR_SCALE = np.array([4, 4, 12, 12, 8], np.float32)
+_LOWEST = np.array([0.02] * _SLOPES + [-20.0] * len(_PRIOR_SCALE))
+_HIGHEST = np.full(len(_LOWEST), 20.0)
+_OUT_OF_SIGHT_NATS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """A raw map on its grid, and the cells where people looked."""
+    """A raw map on its grid, and how much gaze fell in each cell."""
 
     raw: Map
-    rows: Array
-    columns: Array
+    gaze: Map
     weight: float
+    study: str = ""
     view: Image | None = None
     """The picture, for fits that have to make the raw map again."""
 
 
-def calibrate(model: M, stimuli: Sequence[Stimulus], *, cautious: bool = False) -> M:
+def calibrate(
+    model: P, stimuli: Sequence[Stimulus], *, cautious: bool = False, hedge: bool = False
+) -> P:
     """`model` with its calibration for stills, for video or both fitted to `stimuli`.
 
     Every study counts the same, and within it every stimulus. `cautious` keeps the fit near
-    the present values as far as the stimuli are few.
+    the present values as far as the stimuli are few. `hedge` flattens it for labs yet unseen.
     """
-    for kind, is_video in (("still", False), ("video", True)):
-        chosen = [s for s in stimuli if s.is_video == is_video and len(s.fixations)]
+    for start, is_video in ((model.still, False), (model.video, True)):
+        chosen = [s for s in stimuli if s.is_video == is_video and s.is_viewed]
         if examples := collect_examples(model, chosen):
             pull = _PULL_OF_ONE_STIMULUS / len(chosen) if cautious else 0.0
-            model = model.replace(**{kind: fit_calibration(examples, getattr(model, kind), pull)})
+            fitted = fit_calibration(examples, start or Calibration(), pull)
+            if hedge:
+                fitted = fitted.tempered(hedging_power(examples))
+            model = model.calibrated(fitted, is_video=is_video)
     return having_seen(model, stimuli)
 
 
 def collect_examples(
-    model: Model[Any],
+    model: Provider,
     stimuli: Sequence[Stimulus],
     *,
     most: int = MAX_EXAMPLES,
@@ -68,10 +77,13 @@ def collect_examples(
     study_sizes = Counter(stimulus.study for stimulus in stimuli)
     examples = []
     for stimulus in stimuli:
-        own = [
-            example if keep_views else replace(example, view=None)
-            for example in _examples_of(model, stimulus, most // len(stimuli))
-        ]
+        own = []
+        moments = thinned(stimulus.moments(min_fixations=1), most // len(stimuli))
+        for viewed in walk_screens(stimulus, model.read, moments):
+            screen = viewed.screen
+            raw = resize(screen.raw, screen.grid_shape).astype(np.float32, copy=False)
+            gaze, view = viewed.counts(screen.grid_shape), screen.view if keep_views else None
+            own.append(Example(raw, gaze, float(gaze.sum()), stimulus.study, view))
         total = sum(example.weight for example in own) * study_sizes[stimulus.study]
         examples += [replace(example, weight=example.weight / total) for example in own]
     return examples
@@ -81,7 +93,7 @@ def fit_calibration(
     examples: Sequence[Example], start: Calibration, pull: float = 0.0
 ) -> Calibration:
     """The most likely calibration. For a given blur the problem is convex."""
-    anchor = np.concatenate([start.slopes, np.array(start.prior) / _PRIOR_SCALE])
+    anchor = _weights_of(start)
     fits: dict[int, tuple[float, Array]] = {}
     best = int(np.abs(np.array(BLURS) - (start.blur if pull else _USUAL_BLUR)).argmin())
     # Likelihood has one peak along the blur, so walk downhill until both neighbours are worse.
@@ -96,89 +108,78 @@ def fit_calibration(
     return Calibration(BLURS[best], tuple(slopes.round(4).tolist()), tuple(prior.round(4).tolist()))
 
 
+def hedging_power(examples: Sequence[Example]) -> float:
+    """The power, at most 1, that a density should be raised to before a new lab trusts it.
+
+    Each study in turn is left out of the calibration and stands for the new lab. The one that
+    finds the density most overconfident decides.
+    """
+    powers = [1.0]
+    for study in dict.fromkeys(example.study for example in examples):
+        if others := [example for example in examples if example.study != study]:
+            own = [example for example in examples if example.study == study]
+            powers.append(best_power(own, fit_calibration(others, Calibration())))
+    return min(powers)
+
+
+def best_power(examples: Sequence[Example], calibration: Calibration) -> float:
+    """The power of the calibrated density under which the gaze is most likely."""
+    weights = _weights_of(calibration).astype(np.float32)
+    cases = [
+        case._replace(terms=(weights @ case.terms)[None])
+        for case in _cases(examples, calibration.blur)
+    ]
+    return float(fit_log_linear(cases, np.full((1, 1), _LEAST_PULL), np.ones(1))[0])
+
+
 def best_loss(examples: Sequence[Example]) -> float:
     """How well a usual blur and the best curve and prior explain the gaze; lower is better."""
-    neutral = np.concatenate([np.ones(_SLOPES), np.zeros(len(_PRIOR_SCALE))])
+    neutral = _weights_of(Calibration())
     return _fit_weights(examples, _USUAL_BLUR, neutral / 2, neutral, 0.0)[0]
 
 
-def _shape(example: Example) -> Shape:
-    return example.raw.shape[0], example.raw.shape[1]
+def _weights_of(calibration: Calibration) -> Array:
+    return np.concatenate([calibration.slopes, np.array(calibration.prior) / _PRIOR_SCALE])
 
 
-def thinned(items: Sequence[Any], most: int) -> list[Any]:
-    """At most `most` of `items`, evenly spaced."""
-    return [items[i] for i in np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
-
-
-def _examples_of(model: Model[Any], stimulus: Stimulus, most_moments: int) -> Iterator[Example]:
-    if not stimulus.is_video:
-        reduced = model.reduce(load_picture(stimulus.path).rgb)
-        yield from _screen_examples(model.read(reduced), stimulus, stimulus.fixations)
-        return
-    moments = thinned(stimulus.moments(min_fixations=1), most_moments)
-    readings = model.read_clip(stimulus.clip(), [moment.time_s for moment in moments])
-    for moment, (_, screens) in zip(moments, readings, strict=True):
-        yield from _screen_examples(screens, stimulus, moment.fixations)
-
-
-def _screen_examples(
-    screens: list[Screen], stimulus: Stimulus, fixations: Fixations
-) -> Iterator[Example]:
-    for screen in screens:
-        top, bottom = screen.span
-        down = (fixations.y / stimulus.height - top) / (bottom - top)
-        inside = (down >= 0) & (down < 1)
-        if screen.raw.any() and inside.any():
-            rows = (down[inside] * screen.grid_shape[0]).astype(np.intp)
-            _, columns = stimulus.cells(fixations[inside], screen.grid_shape)
-            raw = resize(screen.raw, screen.grid_shape)
-            yield Example(raw, rows, columns, float(inside.sum()), screen.view)
-
-
-def _features(salience: Array, x: Array, y: Array) -> Array:
-    """The terms whose weighted sum is the log density; one row a cell."""
+def _terms(salience: Map, rows: Array, columns: Array) -> Array:
+    """The terms whose weighted sum is the log density, as terms x cells."""
     step = np.float32(KNOTS[1] - KNOTS[0])
-    curve = np.clip(salience[:, None] - KNOTS[:-1].astype(np.float32), 0, step)
-    return np.concatenate([curve, prior_terms(x, y) * _PRIOR_SCALE], axis=1)
+    curve = np.clip(salience[rows, columns] - KNOTS[:-1, None].astype(np.float32), 0, step)
+    y, x = centre_offsets(salience.shape[0])[rows], centre_offsets(salience.shape[1])[columns]
+    return np.concatenate([curve, (prior_terms(x, y) * _PRIOR_SCALE).T])
 
 
-def _design(examples: Sequence[Example], blur: float) -> tuple[Array, Array, Array]:
-    """Features of a lattice of cells of every example, where each starts, and means at the gaze."""
-    lattices, fixated = [], []
+def _cases(examples: Sequence[Example], blur: float) -> list[Case]:
+    """A lattice of each example's cells, and one more cell that holds the mean terms at the gaze.
+
+    That cell is too unlikely to count in the normaliser, and the loss is linear in its terms.
+    """
+    cases = []
     for index, example in enumerate(examples):
-        salience = log_salience(example.raw, _shape(example), blur)
-        y, x = centre_offsets(salience.shape[0]), centre_offsets(salience.shape[1])
+        height, width = example.raw.shape
+        salience = log_salience(example.raw, (height, width), blur)
         # One cell in four estimates the normaliser well; the lattice shifts to cancel its bias.
-        rows, columns = np.mgrid[index % 2 : len(y) : 2, index // 2 % 2 : len(x) : 2].reshape(2, -1)
-        lattices.append(_features(salience[rows, columns], x[columns], y[rows]))
-        rows, columns = example.rows, example.columns
-        fixated.append(_features(salience[rows, columns], x[columns], y[rows]).mean(axis=0))
-    return np.concatenate(lattices), np.array([len(cells) for cells in lattices]), np.array(fixated)
+        lattice = np.mgrid[index % 2 : height : 2, index // 2 % 2 : width : 2].reshape(2, -1)
+        fixated = example.gaze.nonzero()
+        at_gaze = _terms(salience, *fixated) @ (example.gaze[fixated] / example.gaze.sum())
+        terms = np.column_stack([_terms(salience, *lattice), at_gaze])
+        gaze = np.zeros(terms.shape[1], np.float32)
+        gaze[-1] = 1
+        cases.append(Case(terms, -_OUT_OF_SIGHT_NATS * gaze, gaze, example.weight))
+    return cases
 
 
 def _fit_weights(
     examples: Sequence[Example], blur: float, first_guess: Array, anchor: Array, pull: float
 ) -> tuple[float, Array]:
-    features, sizes, fixated = _design(examples, blur)
-    starts = np.cumsum(sizes) - sizes
-    shares = np.array([example.weight for example in examples])
-    shares /= shares.sum()
-    target = shares @ fixated
-
-    def loss_and_gradient(weights: Array) -> tuple[float, Array]:
-        logits = features @ weights.astype(np.float32)
-        peaks = np.maximum.reduceat(logits, starts)
-        odds = np.exp(np.maximum(logits - np.repeat(peaks, sizes), -40))
-        totals = np.add.reduceat(odds, starts, dtype=np.float64)
-        loss = shares @ (np.log(totals) + peaks) - target @ weights
-        gradient = (
-            odds * np.repeat((shares / totals).astype(np.float32), sizes)
-        ) @ features - target
-        bends, drift = np.diff((weights - anchor)[:_SLOPES]), weights - anchor
-        gradient[:_SLOPES] -= 2 * _SMOOTHNESS * np.diff(bends, prepend=0, append=0)
-        penalty = _SMOOTHNESS * bends @ bends + pull * drift @ drift
-        return float(loss + penalty), gradient + 2 * pull * drift
-
-    bounds = [(_MIN_SLOPE, 20.0)] * _SLOPES + [(-20.0, 20.0)] * len(_PRIOR_SCALE)
-    return minimize(loss_and_gradient, first_guess, bounds)
+    """The penalised loss and the weights. The unknowns are the weights' drift from `anchor`."""
+    cases = [
+        case._replace(offset=case.offset + anchor.astype(np.float32) @ case.terms)
+        for case in _cases(examples, blur)
+    ]
+    bends = np.diff(np.eye(len(anchor))[:_SLOPES], axis=0)
+    penalty = 2 * (_SMOOTHNESS * bends.T @ bends + max(pull, _LEAST_PULL) * np.eye(len(anchor)))
+    bounds = _LOWEST - anchor, _HIGHEST - anchor
+    drift = fit_log_linear(cases, penalty, first_guess - anchor, bounds)
+    return mean_loss(cases, drift) + float(drift @ penalty @ drift) / 2, anchor + drift

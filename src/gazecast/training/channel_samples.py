@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from math import nan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gazecast.arrays import Array, Map
-from gazecast.media.images import load_picture
-from gazecast.models.bank.channels import GRID, Channels
-from gazecast.models.base import Screen
-from gazecast.study.stimulus import MOMENTS_PER_S, Fixations, Stimulus
-from gazecast.training.screen_gaze import gaze_on_screen
+from gazecast.media.schedule import MOMENTS_PER_S
+from gazecast.models.bank.channels import GRID
+from gazecast.models.base import Model
+from gazecast.study.stimulus import Moment, Stimulus
+from gazecast.study.walk import walk_screens
 
 _GAZE_SIGMA_CELLS = 1.0
 
@@ -27,32 +27,15 @@ class Sample(NamedTuple):
 
 
 def samples_of(
-    channels: Channels, stimulus: Stimulus, moments_per_s: float = MOMENTS_PER_S
+    model: Model[Any], stimulus: Stimulus, moments_per_s: float = MOMENTS_PER_S
 ) -> Iterator[Sample]:
     """The samples of one stimulus. A frame that spans several moments gives one."""
-    if not stimulus.is_video:
-        screens = channels.read(channels.reduce(load_picture(stimulus.path).rgb))
-        yield from _of_screens(channels, screens, stimulus, stimulus.fixations, nan)
-        return
     # A study with few observers never has the five at once that scoring asks for.
     observers = len(np.unique(stimulus.fixations.observer))
     moments = stimulus.moments(per_s=moments_per_s, min_fixations=min(max(observers // 2, 1), 5))
-    readings = channels.read_clip(stimulus.clip(), [moment.time_s for moment in moments])
-    previous = None
-    for moment, (frame, screens) in zip(moments, readings, strict=True):
-        if frame is not previous:
-            yield from _of_screens(channels, screens, stimulus, moment.fixations, frame.time_s)
-        previous = frame
-
-
-def _of_screens(
-    channels: Channels,
-    screens: list[Screen],
-    stimulus: Stimulus,
-    fixations: Fixations,
-    time_s: float,
-) -> Iterator[Sample]:
-    for screen in screens:
-        gaze = gaze_on_screen(screen, stimulus, fixations, GRID, _GAZE_SIGMA_CELLS)
-        if gaze is not None:
-            yield Sample(channels.of_screen(screen), gaze, time_s)
+    first_moment_of: dict[float, Moment] = {}
+    for viewed in walk_screens(stimulus, model.read_features, moments):
+        time_s = viewed.frame.time_s
+        if first_moment_of.setdefault(time_s, viewed.moment) is viewed.moment:
+            gaze = viewed.shares(GRID, _GAZE_SIGMA_CELLS)
+            yield Sample(viewed.screen.raw, gaze, time_s if stimulus.is_video else nan)

@@ -1,21 +1,21 @@
 """Recording what a model has learned from."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from gazecast.models.base import Model
 from gazecast.models.file import TrainedOn
+from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 
-M = TypeVar("M", bound=Model[Any])
+P = TypeVar("P", bound=Provider)
 
 
-def having_seen(model: M, stimuli: Sequence[Stimulus]) -> M:
+def having_seen(model: P, stimuli: Sequence[Stimulus]) -> P:
     """A copy of `model` that lists `stimuli`, so that evaluation leaves them out."""
     if not stimuli:
         return model
     studies = tuple(dict.fromkeys(stimulus.study for stimulus in stimuli))
     seen = TrainedOn(studies, np.stack([stimulus.fingerprint for stimulus in stimuli]))
-    return model.replace(trained_on=model.trained_on | seen)
+    return model.having_learned_from(seen)

@@ -33,7 +33,7 @@ def _least_squares(model: Regression, stimuli: Sequence[Stimulus]) -> Array | No
     terms = len(model.channels.names) + 1
     gram, moments = np.zeros((terms, terms)), np.zeros(terms)
     for stimulus in stimuli:
-        for channels, gaze, _ in samples_of(model.channels, stimulus):
+        for channels, gaze, _ in samples_of(model, stimulus):
             design = np.vstack([channels.reshape(terms - 1, -1), np.ones(gaze.size)])
             gram += design @ design.T
             moments += design @ gaze.ravel()

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map
-from gazecast.models.base import FrameMapper, Model, Screen
+from gazecast.models.base import FrameMapper
 from gazecast.models.settings import ModelSettings
 from gazecast.vision import itti_channels as itti
 from gazecast.vision.competition import normalise_peaks
@@ -35,16 +35,14 @@ class ChannelSettings(ModelSettings):
     motion_lag_s: Annotated[float, msgspec.Meta(gt=0, le=2)] = 0.1
 
 
-class Channels(Model[ChannelSettings]):
-    """Feature maps, each peaking at 1, or all zero where a feature shows only noise.
+class Channels:
+    """Makes feature maps, each peaking at 1, or all zero where a feature shows only noise."""
 
-    Its raw map is the channels one above the other. That lets training and explaining read
-    pictures and clips, with their screens and cuts, exactly as predicting does.
-    """
-
-    settings_type = ChannelSettings
-    input_pixels = itti.INPUT_PIXELS
+    input_pixels: ClassVar[int] = itti.INPUT_PIXELS
     names: ClassVar[tuple[str, ...]] = ("colour", "intensity", "orientation", "motion")
+
+    def __init__(self, settings: ChannelSettings) -> None:
+        self.settings = settings
 
     def of_still(self, image: Image) -> Array:
         """Channels x rows x columns. A still has no motion."""
@@ -60,16 +58,6 @@ class Channels(Model[ChannelSettings]):
             return lambda: self._maps(seen, before)
 
         return step
-
-    def of_screen(self, screen: Screen) -> Array:
-        """The channels of what `read` or `read_clip` gave."""
-        return screen.raw.reshape(-1, *GRID)
-
-    def raw_map(self, image: Image) -> Map:
-        return np.concatenate(self.of_still(image))
-
-    def raw_stream(self) -> FrameMapper:
-        return self.stream_through(np.concatenate)
 
     def stream_through(self, combine: Callable[[Array], Map]) -> FrameMapper:
         """The `raw_stream` of a model that makes its map from each frame's channels."""

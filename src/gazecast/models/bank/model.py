@@ -1,15 +1,14 @@
 """The Fixation Bank: blobs of low-level channels, reweighted by exemplars of past gaze."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map
 from gazecast.errors import GazecastError
-from gazecast.media.clips import Frame
-from gazecast.media.images import PictureSource, load_picture
+from gazecast.media.images import PictureSource
+from gazecast.media.medium import Frame, Still
 from gazecast.models.bank.blobs import Blobs, find_blobs, render
 from gazecast.models.bank.channels import GRID, Channels
 from gazecast.models.bank.dictionary import Dictionary
@@ -17,7 +16,8 @@ from gazecast.models.bank.exemplars import Exemplars
 from gazecast.models.bank.explanation import Explanation
 from gazecast.models.bank.settings import BankSettings
 from gazecast.models.bank.signatures import signatures
-from gazecast.models.base import SMALLEST_DECODED_WIDTH_PX, FrameMapper, Model, Screen
+from gazecast.models.base import FrameMapper, Model, built
+from gazecast.prediction import Screen
 
 
 class Bank(Model[BankSettings]):
@@ -32,6 +32,12 @@ class Bank(Model[BankSettings]):
 
     def raw_stream(self) -> FrameMapper:
         return self.channels.stream_through(lambda maps: self.explain_channels(maps).raw)
+
+    def feature_maps(self, image: Image) -> Array:
+        return self.channels.of_still(image)
+
+    def feature_stream(self) -> FrameMapper:
+        return self.channels.of_stream()
 
     def explain_channels(self, channels: Array) -> Explanation:
         """The method, from one frame's channels on."""
@@ -78,27 +84,26 @@ class Bank(Model[BankSettings]):
 
     def explain(self, image: PictureSource, *, screen: int = 1) -> Explanation:
         """Explain a still, or one screen of a tall page, counted from 1."""
-        picture = load_picture(image, min_width_px=SMALLEST_DECODED_WIDTH_PX)
-        return self._explain(self.channels.read(self.reduce(picture.rgb)), screen)
+        return next(self.explain_clip(Still(image), screen=screen))[1]
 
     def explain_clip(
         self, frames: Iterable[Frame], times_s: Iterable[float] | None = None, *, screen: int = 1
     ) -> Iterator[tuple[Frame, Explanation]]:
         """As `follow`, with explanations in place of predictions."""
-        for frame, screens in self.channels.read_clip(frames, times_s):
+        for frame, screens in self.read_features(frames, times_s):
             yield frame, self._explain(screens, screen)
 
-    @cached_property
+    @built
     def channels(self) -> Channels:
         """Makes the feature maps."""
         return self.channels_type(self.settings)
 
-    @cached_property
+    @built
     def exemplars(self) -> Exemplars:
         """Everything that the bank has stored."""
         return Exemplars.from_arrays(self.arrays, len(self.channels.names))
 
-    @cached_property
+    @built
     def dictionaries(self) -> tuple[Dictionary, ...]:
         """One a channel."""
         stored = self.exemplars
@@ -107,7 +112,7 @@ class Bank(Model[BankSettings]):
             for channel in range(len(self.channels.names))
         )
 
-    @cached_property
+    @built
     def _gains(self) -> Array:
         names = self.channels.names
         gains = self.settings.channel_gains or (1.0,) * len(names)
@@ -118,4 +123,4 @@ class Bank(Model[BankSettings]):
     def _explain(self, screens: list[Screen], screen: int) -> Explanation:
         if not 1 <= screen <= len(screens):
             raise GazecastError(f"there is no screen {screen}; the picture has {len(screens)}")
-        return self.explain_channels(self.channels.of_screen(screens[screen - 1]))
+        return self.explain_channels(screens[screen - 1].raw)

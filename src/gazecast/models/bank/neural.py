@@ -12,7 +12,7 @@ from gazecast.models.bank.model import Bank
 from gazecast.models.base import Model
 from gazecast.models.gamma import Gamma
 from gazecast.models.neural.small import Neural
-from gazecast.models.registry import load
+from gazecast.models.registry import load_model
 
 
 class LearnedChannels(Channels):
@@ -37,7 +37,7 @@ class LearnedChannels(Channels):
 
     @cached_property
     def _neural(self) -> Model[Any]:
-        return load("neural")
+        return load_model("neural")
 
     def _joined(self, low_level: Array, image: Image, learned: Map) -> Array:
         return np.concatenate([low_level, [on_grid(Gamma().raw_map(image)), on_grid(learned)]])

@@ -47,9 +47,9 @@ class Judd(Model[JuddSettings]):
 
     def raw_map(self, image: Image) -> Map:
         # The weights apply to features as they are; the z-scores only added a constant.
-        return minmax(np.tensordot(self.arrays["weights"], self.features(image), 1))
+        return minmax(np.tensordot(self.arrays["weights"], self.feature_maps(image), 1))
 
-    def features(self, image: Image) -> Array:
+    def feature_maps(self, image: Image) -> Array:
         """31 maps at the working size, in the order of the model's weights."""
         small = resize(resize_image(image, (400, 400)), WORKING_SHAPE)
         torralba = band_rarity(image)

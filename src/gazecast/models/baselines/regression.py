@@ -1,6 +1,6 @@
 """The Fixation Bank paper's baseline: one weight a channel, the same at every place."""
 
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +22,13 @@ class Regression(Model[ChannelSettings]):
     def raw_stream(self) -> FrameMapper:
         return self.channels.stream_through(partial(self._combine, "video_weights"))
 
-    @cached_property
+    def feature_maps(self, image: Image) -> Array:
+        return self.channels.of_still(image)
+
+    def feature_stream(self) -> FrameMapper:
+        return self.channels.of_stream()
+
+    @property
     def channels(self) -> Channels:
         """Makes the feature maps, which are the bank's."""
         return Channels(self.settings)

@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map
 from gazecast.errors import GazecastError
-from gazecast.models.base import FrameMapper, Model
+from gazecast.models.base import FrameMapper, Model, built
 from gazecast.models.neural.dinov2 import HUB_NAME, load_backbone
 from gazecast.models.neural.graph import Graph
 from gazecast.models.neural.layout import Layout
@@ -38,11 +37,11 @@ class NeuralLarge(Model[LargeSettings]):
     settings_type = LargeSettings
     input_pixels = 800 * 600
 
-    @cached_property
+    @built
     def _small(self) -> Neural:
         return Neural(arrays=self.arrays)
 
-    @cached_property
+    @built
     def _heads(self) -> list[tuple[Graph, Readout]]:
         arrays = self.arrays
         heads = [name.removesuffix(GRAPH_SUFFIX) for name in arrays if name.endswith(GRAPH_SUFFIX)]

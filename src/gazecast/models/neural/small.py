@@ -1,25 +1,30 @@
 """`neural`, the default model: a small network on ONNX Runtime."""
 
-from functools import cached_property
+from typing import Self
+
+import numpy as np
 
 from gazecast.arrays import Array, Image, Map
-from gazecast.models.base import FrameMapper, Model
+from gazecast.models.base import FrameMapper, built
 from gazecast.models.neural.graph import Graph
 from gazecast.models.neural.layout import Layout
-from gazecast.models.neural.readout import Features, Readout, to_density
-from gazecast.models.neural.shot import Shot
+from gazecast.models.neural.network import Network
+from gazecast.models.neural.readout import Features, Readout, grid_basis, to_density
+from gazecast.models.neural.shot import Shot, ShotMemory
 from gazecast.models.neural.sizing import input_shape
 from gazecast.models.settings import ModelSettings
-from gazecast.vision.resample import resize_image
+from gazecast.vision.resample import resize, resize_image
+
+_STILL_WEIGHTS = ("readout", "context", "prior")
 
 
-class Neural(Model[ModelSettings]):
+class Neural(Network[ModelSettings]):
     """MobileNetV3 under a light decoder, taught by recorded gaze and by `neural-large`'s head.
 
     Its arrays are `graph`; `readout`, `context` and `prior` for stills; and `video`.
     """
 
-    @cached_property
+    @built
     def _graph(self) -> Graph:
         return Graph(self.arrays["graph"])
 
@@ -38,6 +43,30 @@ class Neural(Model[ModelSettings]):
 
     def raw_stream(self) -> FrameMapper:
         return Shot(self.see, self.arrays["video"])
+
+    def feature_maps(self, image: Image) -> Array:
+        features = self.features(image)
+        shape = features.cells.shape[1], features.cells.shape[2]
+        present = np.log(resize_image(to_density(self.readout.log_density(features)), shape))
+        assert features.context is not None
+        context = [resize(channel, shape) for channel in features.context]
+        return np.concatenate([[present], features.cells, context, grid_basis(*shape)])
+
+    def feature_stream(self) -> FrameMapper:
+        memory = ShotMemory(self.see)
+
+        def step(image: Image, time_s: float) -> Array:
+            memory.look(image, time_s)
+            present = np.tensordot(self.arrays["video"], memory.terms, 1)
+            return np.concatenate([[present], memory.terms])
+
+        return step
+
+    def reweighted(self, change: Array, *, is_video: bool) -> Self:
+        names = ("video",) if is_video else _STILL_WEIGHTS
+        ends = np.cumsum([self.arrays[name].shape[-1] for name in names])
+        changes = zip(names, np.split(change, ends[:-1]), strict=True)
+        return self.replace(arrays=self.arrays | {n: self.arrays[n] + c for n, c in changes})
 
     def see(self, image: Image, _time_s: float = 0.0) -> tuple[Map, Array]:
         """The still map's logits and the feature cells, which the video part builds on."""

@@ -67,6 +67,8 @@ METRICS = {metric.name: metric for metric in (
 )}
 # fmt: on
 
+MAP_METRICS = ("cc", "sim", "kl", "chi2", "emd")
+"""Those that compare two maps, and so apply to a study without fixations."""
 DEFAULT_METRICS = tuple(name for name in METRICS if name != "emd")
 """EMD takes longer than the rest together."""
 

@@ -1,0 +1,75 @@
+"""What every stimulus is to a model: frames in time. A still is a clip of one frame."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from gazecast.arrays import Image, Shape
+from gazecast.media.images import Picture, PictureSource, load_picture
+from gazecast.memo import once
+
+SMALLEST_DECODED_WIDTH_PX = 1000
+"""A large JPEG decodes faster at a fraction of its size, and no model looks closer than this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One frame, as displayed. Its pixels are converted only when asked for."""
+
+    time_s: float
+    width: int
+    height: int
+    convert: Callable[[Shape], Image]
+    """Gives the pixels at the shape asked for, or at another where that is cheaper."""
+    source: "Medium | None" = None
+
+    def rgb(self, shape: Shape | None = None) -> Image:
+        """The pixels; at full size unless a smaller `shape` is enough."""
+        return self.convert(shape or (self.height, self.width))
+
+
+class Medium(ABC):
+    """A picture or a clip. It can be iterated any number of times."""
+
+    path: Path | None
+    width: int
+    height: int
+    is_video: ClassVar[bool]
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Frame]: ...
+
+    @abstractmethod
+    def span_s(self) -> tuple[float, float]:
+        """When the first frame appears and when the last one ends."""
+
+
+class Still(Medium):
+    """A picture. Given its `size`, it is not decoded until someone asks for its pixels."""
+
+    is_video = False
+
+    def __init__(self, source: PictureSource, size: tuple[int, int] | None = None) -> None:
+        self._source = source
+        self.path = Path(source) if isinstance(source, str | os.PathLike) else self.picture.path
+        self.width, self.height = size or (self.picture.width, self.picture.height)
+
+    @once
+    def picture(self) -> Picture:
+        """What predicting, scoring and fitting all start from. It may be reduced."""
+        return load_picture(self._source, min_width_px=SMALLEST_DECODED_WIDTH_PX)
+
+    def __iter__(self) -> Iterator[Frame]:
+        yield Frame(0.0, self.width, self.height, self._pixels, self)
+
+    def span_s(self) -> tuple[float, float]:
+        return 0.0, 0.0
+
+    def _pixels(self, shape: Shape) -> Image:
+        rgb = self.picture.rgb
+        if self.path is None or rgb.shape[1] >= min(shape[1], self.width):
+            return rgb
+        return load_picture(self.path).rgb
