@@ -80,4 +80,7 @@ def test_a_map_that_fits_two_stimuli_or_none_is_refused(stills, tmp_path):
         score(tmp_path, stills)
     np.save(tmp_path / "0.npy", np.eye(8))
     with pytest.raises(GazecastError, match=r"squares/0\.png or other/0\.png"):
-        score(tmp_path, [stills[0], replace(stills[0], study="other")])
+        score(
+            tmp_path,
+            [stills[0], replace(stills[0], study="other", path=tmp_path / "other/stimuli/0.png")],
+        )

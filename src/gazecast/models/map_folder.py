@@ -85,7 +85,7 @@ class FolderMaps(Provider):
         stems = name, name if path.is_dir() else path.stem
         found = (listing.get((stem + ending).casefold()) for stem in stems for ending in endings)
         # A picture in the folder is not its own map.
-        return next((file for file in found if file and not file.samefile(path)), None)
+        return next((file for file in found if file and file.resolve() != path.resolve()), None)
 
     def _listing(self, place: Path) -> dict[str, Path]:
         if place not in self._listings:
