@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from gazecast import load_study
 from gazecast.models.calibration import Calibration
 from gazecast.models.registry import untrained
-from gazecast.training.calibration import Example, calibrate, fit_calibration
+from gazecast.training.calibration import Example, calibrate, fit_calibration, hedging_power
 from gazecast.vision.resample import blur
 
 from scenes import write_study
@@ -15,11 +17,11 @@ from scenes import write_study
 TRUTH = Calibration(0.036, (0.6,) * 15, (0, 0, -6, -10, 0))
 
 
-def simulated(count, seed):
+def simulated(count, seed, truth=TRUTH):
     random, examples = np.random.default_rng(seed), []
     for _ in range(count):
         raw = blur(random.random((30, 40), np.float32) ** 60, 0.5)
-        cells = random.choice(1200, 150, p=TRUTH.density(raw, (30, 40)).ravel())
+        cells = random.choice(1200, 150, p=truth.density(raw, (30, 40)).ravel())
         examples.append(
             Example(raw, np.bincount(cells, minlength=1200).reshape(30, 40).astype(np.float32), 1.0)
         )
@@ -56,3 +58,13 @@ def test_stills_and_video_are_fitted_apart_and_remembered(tmp_path):
     assert model.still != Calibration() and model.video == Calibration()
     assert [s.fingerprint in model.trained_on for s in stimuli] == [True] * 4 + [False]
     assert calibrate(model, stimuli[4:]).still == model.still
+
+
+def test_the_hedge_is_the_power_that_the_most_scattered_lab_needs():
+    def lab(name, power, seed):
+        return [replace(e, study=name) for e in simulated(60, seed, TRUTH.tempered(power))]
+
+    alike = lab("a", 1, 0) + lab("b", 1, 1)
+    assert hedging_power(alike) == pytest.approx(1, abs=0.05)
+    assert hedging_power(alike + lab("c", 0.7, 2)) == pytest.approx(0.7, abs=0.05)
+    assert hedging_power(lab("alone", 0.7, 2)) == 1

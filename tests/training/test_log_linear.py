@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax, logsumexp, softmax
 
 from gazecast.training.log_linear import Case, fit_log_linear
 
@@ -32,3 +32,19 @@ def test_the_optimum_is_that_of_a_general_solver(seed, pull):
 
     found = fit_log_linear(cases, pull * np.eye(4))
     assert objective(found) < minimize(objective, np.zeros(4)).fun + 2e-4
+
+
+@given(st.integers(0, 1000))
+def test_a_fit_within_bounds_matches_scipy(seed):
+    random = np.random.default_rng(seed)
+    terms = (random.normal(size=(5, 5)) @ random.normal(size=(5, 60))).astype(np.float32)
+    cases = [Case(terms, np.zeros(60, np.float32), random.dirichlet(np.full(60, 0.1)))]
+    penalty, low, high = 0.01 * np.eye(5), *np.sort(random.normal(0, 0.3, (2, 5)), axis=0)
+
+    def objective(weights):
+        logits = weights @ terms
+        return logsumexp(logits) - cases[0].gaze @ logits + weights @ penalty @ weights / 2
+
+    found = fit_log_linear(cases, penalty, bounds=(low, high))
+    assert ((low - 1e-9 <= found) & (found <= high + 1e-9)).all()
+    assert objective(found) < minimize(objective, low, bounds=np.c_[low, high]).fun + 2e-4

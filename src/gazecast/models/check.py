@@ -89,8 +89,6 @@ def _any_resolution(model: Provider) -> Iterator[str]:
         yield "the same picture at two resolutions gives unlike maps"
 
 
-
-
 def _no_trace(model: Provider) -> Iterator[str]:
     images = [_photo(), _photo(name="astronaut")]
     untouched = images[0].copy()
