@@ -12,13 +12,13 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 import PIL.Image
-from PIL import ExifTags, ImageOps
+from PIL import ImageOps
 
 from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
-from gazecast.media.picture_file import opened_picture, read_float_tiff
+from gazecast.media.picture_file import opened_picture, orientation, read_float_tiff
 
 PICTURE_SUFFIXES = frozenset(
     ".jpg .jpeg .jpe .jfif .png .webp .bmp .gif .tif .tiff .ppm .pgm .pbm .pnm .jp2 .ico"
@@ -129,20 +129,14 @@ def _load_file(path: Path, min_width_px: int | None) -> Picture:
         return Picture(_from_pil(image), width, height, path)
 
 
-def _orientation(image: PIL.Image.Image) -> object:
-    if image.format == "PNG" and "exif" not in image.info:
-        return 1  # Asking would decode the whole picture.
-    return image.getexif().get(ExifTags.Base.Orientation, 1)
-
-
 def _displayed_size(image: PIL.Image.Image) -> tuple[int, int]:
     # Pillow reports a TIFF's size already turned.
-    sideways = image.format != "TIFF" and _orientation(image) in _SIDEWAYS_ORIENTATIONS
+    sideways = image.format != "TIFF" and orientation(image) in _SIDEWAYS_ORIENTATIONS
     return (image.height, image.width) if sideways else image.size
 
 
 def _from_pil(image: PIL.Image.Image) -> Image:
-    if _orientation(image) != 1:
+    if orientation(image) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         return as_rgb(np.asarray(image))

@@ -14,6 +14,7 @@ from typing import cast
 
 import numpy as np
 import PIL.Image
+from PIL import ExifTags
 from PIL.ImageFile import ImageFile
 
 from gazecast.arrays import Array
@@ -21,7 +22,6 @@ from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
 
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "ICO", "AVIF")
-_TIFF_WIDTH, _TIFF_HEIGHT = 256, 257
 
 
 class UnknownFormatError(GazecastError):
@@ -37,9 +37,17 @@ def opened_picture(path: Path) -> Iterator[ImageFile]:
             raise UnknownFormatError(f"{path}: not a picture in a format that can be read")
         check_size(path, *image.size, MAX_PICTURE_PIXELS)
         if image.format == "TIFF":  # Its reader asks the guard again if it has to make room.
-            stored_size = image.getexif()[_TIFF_WIDTH], image.getexif()[_TIFF_HEIGHT]
+            tags = image.getexif()
+            stored_size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
             image.im = PIL.Image.new(image.mode, stored_size, None).im
         yield image
+
+
+def orientation(image: PIL.Image.Image) -> object:
+    """The EXIF orientation; 1 is upright."""
+    if image.format == "PNG" and "exif" not in image.info:
+        return 1  # Asking would decode the whole picture.
+    return image.getexif().get(ExifTags.Base.Orientation, 1)
 
 
 def read_float_tiff(path: Path) -> Array | None:

@@ -14,6 +14,7 @@ import polars as pl
 from gazecast.errors import GazecastError
 from gazecast.media.images import PictureSource, load_picture, save_picture
 from gazecast.media.sources import is_media_file
+from gazecast.media.tags import copy_without_tags
 from gazecast.study.folder import Study, load_study
 from gazecast.study.importers.convert import convert
 from gazecast.study.importers.options import ImportOptions
@@ -23,7 +24,6 @@ from gazecast.study.names import StimulusNames
 from gazecast.study.tables import read_table, write_table
 from gazecast.study.writing import (
     check_destination,
-    copy_media,
     observer_codes,
     staged,
     write_study,
@@ -106,7 +106,7 @@ def _gather(stimuli: Mapping[str, PictureSource], folder: Path) -> Path:
         if not is_path:
             save_picture(load_picture(source).rgb, target)
         elif path.exists():
-            copy_media(path, target)
+            copy_without_tags(path, target)
         else:
             raise GazecastError(f"{path}: no such file or folder.")
     return folder

@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 
 from gazecast.errors import GazecastError
-from gazecast.media.sources import natural_key, pictures_in
+from gazecast.media.sources import natural_key
+from gazecast.media.tags import copy_without_tags
 from gazecast.study.importers.convert import Placed
 from gazecast.study.importers.stimuli import Media
 from gazecast.study.tables import write_table
@@ -79,7 +80,7 @@ def write_study(
     names = _study_names(placed)
     (folder / "stimuli").mkdir()
     for media, name in names.items():
-        copy_media(media.path, folder / "stimuli" / name)
+        copy_without_tags(media.path, folder / "stimuli" / name)
     write_table(_gaze_table(placed, names, codes), folder / "fixations.csv")
     facts = pl.DataFrame(
         [
@@ -114,16 +115,6 @@ def _study_names(stimuli: Iterable[Media]) -> dict[Media, str]:
         taken.add(name.casefold())
         names[media] = name
     return names
-
-
-def copy_media(source: Path, target: Path) -> None:
-    """Copy a picture, a video or a folder of frames."""
-    if not source.is_dir():
-        shutil.copyfile(source, target)
-        return
-    target.mkdir()
-    for frame in pictures_in(source):
-        shutil.copyfile(frame, target / frame.name)
 
 
 def _gaze_table(
