@@ -7,10 +7,10 @@ import harness
 import numpy as np
 
 from gazecast.study.importers.detection import detect_fixations
+from gazecast.study.importers.gaze_files import read_recording
 from gazecast.study.importers.geometry import USUAL_DIAGONAL_DEGREES
 from gazecast.study.importers.options import ImportOptions
 from gazecast.study.importers.recording import Gaze
-from gazecast.study.importers.sources import read_recording
 
 # Files that hold both. The screens of the last two are not stated, so usual ones are taken.
 FILES = {

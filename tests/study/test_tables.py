@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gazecast.errors import GazecastError
-from gazecast.study import table_files
-from gazecast.study.tables import numbers, read_table, write_table
+from gazecast.study import text_files
+from gazecast.study.table_numbers import numbers
+from gazecast.study.tables import read_table, write_table
 
 CLEAN = "stimulus,x,y\ncafé.jpg,1.5,2\nb.jpg,-3,\n"
 SAVED = {
@@ -58,7 +59,7 @@ def test_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
 
 
 def test_blocks_do_not_split_a_quoted_cell(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_files, "_BLOCK_CHARS", 2)
+    monkeypatch.setattr(text_files, "_BLOCK_CHARS", 2)
     (tmp_path / "t.csv").write_text('stimulus,x,y\n"a\nb",1,2\nc,3,4\n')
     assert read_rows(tmp_path / "t.csv") == [("a\nb", 1, 2), ("c", 3, 4)]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from gazecast.errors import GazecastError
-from gazecast.study.tables import numbers, read_table
+from gazecast.study.table_numbers import numbers
+from gazecast.study.tables import read_table
 
 _SPELLINGS = {
     "name": ("name", "region", "label", "aoi"),

@@ -11,8 +11,8 @@ from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.images import save_picture
 from gazecast.report.contact_sheet import contact_sheet
 from gazecast.study.importers.convert import convert
+from gazecast.study.importers.gaze_files import read_gaze_files
 from gazecast.study.importers.options import ImportOptions
-from gazecast.study.importers.sources import read_sources
 from gazecast.study.importers.summary import ImportSummary, Tally
 from gazecast.study.writing import (
     CONTACT_SHEET,
@@ -47,7 +47,7 @@ def import_study(
     check_destination(out, overwrite=overwrite, inputs=[*paths, folder_of_stimuli or paths[0]])
 
     tally = Tally()
-    recordings, skipped = read_sources(paths, settings, ignore=out, progress=progress)
+    recordings, skipped = read_gaze_files(paths, settings, ignore=out, progress=progress)
     placed = convert(recordings, folder_of_stimuli, settings, tally)
     inputs = [item.path for item in (*recordings, *placed)]  # type: ignore[attr-defined]
     check_destination(out, overwrite=overwrite, inputs=inputs)

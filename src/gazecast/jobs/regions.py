@@ -22,7 +22,7 @@ from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.images import save_picture
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
-from gazecast.report.regions import Panel, regions_picture
+from gazecast.report.regions import RegionPanel, regions_picture
 
 MAX_FIRST_FIXATIONS = 20
 
@@ -151,9 +151,9 @@ def margins_for(model: Provider, study: ErrorStudy, *, is_video: bool) -> dict[K
 
 def panel_of(
     subject: Subject, title: str, shapes: Sequence[Region], found: Sequence[RegionShare]
-) -> Panel:
+) -> RegionPanel:
     """What a picture shows of one subject."""
-    return Panel(title, subject.backdrop, subject.overall, shapes, found)
+    return RegionPanel(title, subject.backdrop, subject.overall, shapes, found)
 
 
 def caption(subject: Subject, notes: Sequence[str]) -> list[str]:

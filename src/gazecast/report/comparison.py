@@ -8,7 +8,7 @@ import numpy as np
 from gazecast.analysis.findings import Change
 from gazecast.analysis.wording import percent, points
 from gazecast.arrays import Image, Map
-from gazecast.report.regions import MOST_ROWS, Panel, heated, with_outlines
+from gazecast.report.regions import MOST_ROWS, RegionPanel, heated, with_outlines
 from gazecast.report.sheet import (
     GREY,
     HEADING_HEIGHT,
@@ -29,7 +29,7 @@ _LEAST_FULL_SCALE = 0.5
 
 
 def comparison_picture(
-    panels: Sequence[Panel],
+    panels: Sequence[RegionPanel],
     differences: Sequence[Map],
     changes: Sequence[Change],
     caption: list[str],
@@ -60,7 +60,7 @@ def comparison_picture(
         sheet.paste(with_outlines(heated(panel, *size), panel), x, y + _LABEL_HEIGHT)
         if index:
             x, y = (x + cell + _GAP, y) if len(panels) == 2 else (x, y + row_height)
-            tinted = _tinted(Sheet(*size, panel.backdrop).pixels, lifts[index - 1] / full_scale)
+            tinted = _tinted(resize(panel.backdrop, size[::-1]), lifts[index - 1] / full_scale)
             sheet.paste(with_outlines(tinted, panel), x, y + _LABEL_HEIGHT)
             sheet.text(x, y + 14, "Difference", 19, bold=True)
             for offset, colour, label in ((140, _GAIN, "gains"), (230, _LOSS, "loses")):
@@ -80,7 +80,9 @@ def _tinted(image: Image, strength: Map) -> Image:
     return tinted.round().astype(np.uint8)
 
 
-def _table(sheet: Sheet, top: int, panels: Sequence[Panel], changes: Sequence[Change]) -> None:
+def _table(
+    sheet: Sheet, top: int, panels: Sequence[RegionPanel], changes: Sequence[Change]
+) -> None:
     width = min((sheet.width - 2 * MARGIN - _NAME_WIDTH) // len(panels), 420)
     lefts = [MARGIN + _NAME_WIDTH + index * width for index in range(len(panels))]
     by_place = {(change.version, change.region): change for change in changes}

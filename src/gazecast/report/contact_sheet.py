@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import cv2
 import numpy as np
-import PIL.Image
-from PIL import ImageDraw, ImageFont
 
 from gazecast.arrays import Array, Image
 from gazecast.media.images import load_picture
-from gazecast.media.schedule import frames_shown_at
+from gazecast.media.schedule import frames_shown_at, thinned
 from gazecast.media.sources import natural_key, open_clip
+from gazecast.report.sheet import INK, Sheet, fitted
 from gazecast.study.importers.convert import Placed
 from gazecast.study.importers.stimuli import Media
 from gazecast.vision.resample import resize
@@ -21,8 +21,10 @@ _TILE_WIDTH_PX, _TILE_HEIGHT_PX, _GAP_PX, _CAPTION_PX = 400, 300, 12, 22
 _MAX_DOTS = 400
 _CLIP_SHOWN_MS = 30_000.0  # Later frames would take long to reach.
 _MOMENT_MS = 100.0
-_PAPER, _INK = (32, 32, 36), (235, 235, 235)
-_OBSERVER_COLOURS = ("#ffe119", "#ff3b6b", "#3cf0ff", "#7dff4f", "#ff9a1f", "#d98bff", "#ffffff")
+_OBSERVER_COLOURS = (
+    *((255, 225, 25), (255, 59, 107), (60, 240, 255), (125, 255, 79)),
+    *((255, 154, 31), (217, 139, 255), (255, 255, 255)),
+)
 
 
 class _Tile(NamedTuple):
@@ -65,13 +67,12 @@ def _chosen(placed: Mapping[Media, Placed], count: int) -> list[Media]:
         return ordered
     worst = sorted(ordered, key=lambda media: -_missed(placed[media]))[: count // 6]
     rest = [media for media in ordered if media not in worst]
-    return worst + [rest[int(at)] for at in np.linspace(0, len(rest) - 1, count - len(worst))]
+    return worst + thinned(rest, count - len(worst))
 
 
 def _tile_shape(media: Media) -> tuple[int, int]:
     tallest_px = _TILE_HEIGHT_PX * (3 if media.height > 2 * media.width else 1)
-    scale = min(_TILE_WIDTH_PX / media.width, tallest_px / media.height)
-    return max(1, round(media.height * scale)), max(1, round(media.width * scale))
+    return fitted(media.width, media.height, _TILE_WIDTH_PX, tallest_px)[::-1]
 
 
 def _dots(
@@ -79,9 +80,9 @@ def _dots(
 ) -> Array:
     parts = [np.empty((0, 3))]
     for observer, gaze in entry.gaze:
-        if time_ms is not None and gaze.duration_ms is not None:
+        if time_ms is not None:
             begun = gaze.time_ms < time_ms + _MOMENT_MS / 2
-            gaze = gaze[begun & (gaze.time_ms + gaze.duration_ms > time_ms - _MOMENT_MS / 2)]
+            gaze = gaze[begun & (gaze.end_ms > time_ms - _MOMENT_MS / 2)]
         number = np.full(len(gaze), numbers[observer])
         parts.append(np.column_stack([gaze.x / media.width, gaze.y / media.height, number]))
     dots = np.concatenate(parts)
@@ -107,19 +108,20 @@ def _lay_out(tiles: list[_Tile]) -> Image:
     rows = [tiles[at : at + _COLUMNS] for at in range(0, len(tiles), _COLUMNS)]
     heights = [max(len(tile.pixels) for tile in row) + _CAPTION_PX + _GAP_PX for row in rows]
     pitch_px = _TILE_WIDTH_PX + _GAP_PX
-    sheet = PIL.Image.new(
-        "RGB", (len(rows[0]) * pitch_px + _GAP_PX, sum(heights) + _GAP_PX), _PAPER
-    )
-    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(14)
+    sheet = Sheet(len(rows[0]) * pitch_px + _GAP_PX, sum(heights) + _GAP_PX)
     top = _GAP_PX
     for row, row_height in zip(rows, heights, strict=True):
         for column, tile in enumerate(row):
             left, (height, width) = _GAP_PX + column * pitch_px, tile.pixels.shape[:2]
-            sheet.paste(PIL.Image.fromarray(tile.pixels), (left, top))
+            sheet.paste(tile.pixels, left, top)
             for x, y, observer in tile.dots:
                 colour = _OBSERVER_COLOURS[int(observer) % len(_OBSERVER_COLOURS)]
-                pen.circle((left + x * width, top + y * height), 3, colour, "black")
-            title = tile.title if len(tile.title) <= 34 else f"...{tile.title[-31:]}"
-            pen.text((left, top + height + 4), f"{title}   {tile.detail}", _INK, font)
+                centre = int(left + x * width), int(top + y * height)
+                for paint, radius in ((INK, 4), (colour, 3)):
+                    cv2.circle(sheet.pixels, centre, radius, paint, cv2.FILLED)
+            title = tile.title if len(tile.title) <= 30 else f"…{tile.title[-29:]}"
+            sheet.text(
+                left, top + height + 13, f"{title} \u00b7 {tile.detail}", 13, room=_TILE_WIDTH_PX
+            )
         top += row_height
-    return np.asarray(sheet)
+    return sheet.pixels

@@ -18,6 +18,7 @@ from gazecast.limits import MAX_PAGE_CLIP_S
 from gazecast.media.clips import Clip
 from gazecast.media.images import encode_picture
 from gazecast.media.medium import Frame
+from gazecast.media.schedule import Pace
 from gazecast.prediction import Prediction
 from gazecast.report.overlay import heat_overlay, heat_palette
 from gazecast.report.pages import write_html
@@ -52,16 +53,8 @@ def picture_item(name: str, image: Image, prediction: Prediction) -> PageItem:
     screens = max(1, image.shape[0] // image.shape[1])
     rows, columns = shrunk_shape(image.shape, _PICTURE_PIXELS * min(screens, 12))
     shown = resize(image, (min(rows, _TALLEST_JPEG_PX), min(columns, _TALLEST_JPEG_PX)))
-    return PageItem(
-        name,
-        prediction.width,
-        prediction.height,
-        _thumbnail(shown, prediction),
-        _base64(encode_picture(shown, ".jpg")),
-        prediction.grid.shape[0],
-        prediction.grid.shape[1],
-        _base64(zlib.compress(_packed(prediction.grid))),
-    )
+    maps = zlib.compress(_packed(prediction.grid))
+    return _item(name, shown, prediction, encode_picture(shown, ".jpg"), maps)
 
 
 class ClipRecorder(ExitStack):
@@ -77,6 +70,7 @@ class ClipRecorder(ExitStack):
                 "use the overlay or array format"
             )
         self.shape = shrunk_shape((clip.height, clip.width), _VIDEO_PIXELS)
+        self._pace = Pace(0.9 / _MAPS_PER_S)
         self._deflater = zlib.compressobj()
         self._maps: list[bytes] = []
         self._times_s: list[float] = []
@@ -103,7 +97,7 @@ class ClipRecorder(ExitStack):
         image = resize(frame.rgb(self.shape), self.shape)
         self._write(image, frame.time_s)
         time_s = frame.time_s - self._start_s
-        if self._times_s and time_s - self._times_s[-1] < 0.9 / _MAPS_PER_S:
+        if not self._pace.takes(time_s):
             return
         if time_s <= 1:  # Clips often open on black.
             self._cover = image, prediction
@@ -113,18 +107,8 @@ class ClipRecorder(ExitStack):
     def finish(self) -> PageItem:
         """The item, once every frame has been added."""
         self._encoding.close()
-        image, prediction = self._cover
-        return PageItem(
-            self._name,
-            prediction.width,
-            prediction.height,
-            _thumbnail(image, prediction),
-            _base64(self._path.read_bytes()),
-            prediction.grid.shape[0],
-            prediction.grid.shape[1],
-            _base64(b"".join([*self._maps, self._deflater.flush()])),
-            self._times_s,
-        )
+        maps = b"".join([*self._maps, self._deflater.flush()])
+        return _item(self._name, *self._cover, self._path.read_bytes(), maps, self._times_s)
 
 
 def write_page(path: Path, items: Iterable[PageItem], *, model_name: str) -> bool:
@@ -142,13 +126,25 @@ def write_page(path: Path, items: Iterable[PageItem], *, model_name: str) -> boo
     return True
 
 
-def _thumbnail(image: Image, prediction: Prediction) -> str:
-    small = resize(image, shrunk_shape(image.shape, _THUMBNAIL_PIXELS))
-    return _base64(encode_picture(heat_overlay(small, prediction.grid), ".jpg"))
+def _item(
+    name: str,
+    cover: Image,
+    prediction: Prediction,
+    media: bytes,
+    maps: bytes,
+    times_s: list[float] | None = None,
+) -> PageItem:
+    small = resize(cover, shrunk_shape(cover.shape, _THUMBNAIL_PIXELS))
+    thumbnail = encode_picture(heat_overlay(small, prediction.grid), ".jpg")
+    rows, columns = prediction.grid.shape
+    size = prediction.width, prediction.height
+    return PageItem(
+        name, *size, _base64(thumbnail), _base64(media), rows, columns, _base64(maps), times_s
+    )
 
 
 def _packed(grid: Map) -> bytes:
-    return bytes(np.rint(255 * np.sqrt(grid / grid.max())).astype(np.uint8).tobytes())
+    return bytes(np.rint(255 * np.sqrt(grid / grid.max())).astype(np.uint8))
 
 
 def _base64(content: bytes) -> str:

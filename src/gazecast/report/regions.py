@@ -21,20 +21,20 @@ from gazecast.report.sheet import (
     RULE,
     WHITE,
     Sheet,
-    fitted,
     paler,
     series_colour,
+    shown_size,
     small_print_height,
 )
+from gazecast.vision.resample import resize
 
 MOST_ROWS = 40
 _PICTURE_LIMITS = 960, 760
-_PAGE_LIMITS = 720, 6000
 _LIST_WIDTH, _ROW_HEIGHT = 520, 92
 _MOST_LANES, _LANE_HEIGHT = 12, 84
 
 
-class Panel(NamedTuple):
+class RegionPanel(NamedTuple):
     """A stimulus with its regions and what was found for each."""
 
     title: str
@@ -45,13 +45,10 @@ class Panel(NamedTuple):
 
 
 def regions_picture(
-    panel: Panel, timeline: Timeline | None, first_fixations: int, caption: list[str]
+    panel: RegionPanel, timeline: Timeline | None, first_fixations: int, caption: list[str]
 ) -> Image:
     """The whole sheet."""
-    width, height = panel.prediction.width, panel.prediction.height
-    width, height = fitted(
-        width, height, *(_PAGE_LIMITS if height > 2 * width else _PICTURE_LIMITS)
-    )
+    width, height = shown_size(panel.prediction.width, panel.prediction.height, *_PICTURE_LIMITS)
     listed = panel.found[:MOST_ROWS]
     lanes = panel.found[:_MOST_LANES] if timeline else []
     if any(region.low is not None for region in listed):
@@ -79,13 +76,13 @@ def regions_picture(
     return sheet.pixels
 
 
-def heated(panel: Panel, width: int, height: int) -> Image:
+def heated(panel: RegionPanel, width: int, height: int) -> Image:
     """The stimulus under heat that is light enough to read the design through."""
-    plain = Sheet(width, height, panel.backdrop).pixels
+    plain = resize(panel.backdrop, (height, width))
     return cv2.addWeighted(heat_overlay(plain, panel.prediction.grid), 0.8, plain, 0.2, 0)
 
 
-def with_outlines(image: Image, panel: Panel) -> Image:
+def with_outlines(image: Image, panel: RegionPanel) -> Image:
     """`image`, a picture of the panel's stimulus, with each region outlined and numbered."""
     height, width = image.shape[:2]
     sheet = Sheet(width, height, image)
@@ -142,11 +139,11 @@ def _lanes(sheet: Sheet, top: int, timeline: Timeline, regions: Sequence[RegionS
     runs = np.unique(np.linspace(0, len(timeline.time_s), (right - left) // 3, False).astype(int))
     counts = np.diff(runs, append=len(timeline.time_s))
 
-    def thinned(values: Array) -> Array:
+    def averaged(values: Array) -> Array:
         means: Array = np.add.reduceat(values, runs) / counts
         return means
 
-    x = left + (thinned(timeline.time_s) - start_s) / span_s * (right - left)
+    x = left + (averaged(timeline.time_s) - start_s) / span_s * (right - left)
     tallest = timeline.share if timeline.high is None else timeline.high
     full_scale = max(math.ceil(10 * tallest[:, : len(regions)].max()), 1) / 10
     sheet.text(MARGIN, top, "Share over time", 19, bold=True)
@@ -158,15 +155,14 @@ def _lanes(sheet: Sheet, top: int, timeline: Timeline, regions: Sequence[RegionS
         for y, label in ((floor, "0"), (floor - reach, percent(full_scale))):
             sheet.bar(left, y, right - left, 1, RULE)
             sheet.text(right + 10, y, label, 12, GREY)
-        share, low, high = (
-            None
-            if values is None
-            else np.column_stack([x, floor - thinned(values[:, index]) / full_scale * reach])
-            for values in (timeline.share, timeline.low, timeline.high)
-        )
-        if low is not None and high is not None:
-            sheet.fill(np.vstack([low, high[::-1]]), paler(colour, 0.82))
-        assert share is not None
+        px_a_share = reach / full_scale
+        if timeline.low is not None and timeline.high is not None:
+            low, high = (
+                floor - averaged(end[:, index]) * px_a_share
+                for end in (timeline.low, timeline.high)
+            )
+            sheet.fill(np.column_stack([[*x, *x[::-1]], [*low, *high[::-1]]]), paler(colour, 0.82))
+        share = np.column_stack([x, floor - averaged(timeline.share[:, index]) * px_a_share])
         sheet.line(np.vstack([share, share[-1:]]), colour, 2)
     steps_s = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
     step_s = next((step for step in steps_s if span_s / step <= 12), span_s / 12)

@@ -15,6 +15,7 @@ from gazecast.report.sheet import (
     Sheet,
     fitted,
     series_colour,
+    shown_size,
     small_print_height,
 )
 
@@ -37,8 +38,9 @@ def scanpath_picture(
     if len(paths) > _MOST_OBSERVERS or (not is_video and len(paths[0]) > _MOST_FIXATIONS):
         lines.append("The table file holds more than is drawn here.")
     height, width = backdrops[0][1].shape[:2]
-    limits = (560, 700) if is_video else (720, 6000) if height > 2 * width else (1200, 900)
-    width, height = fitted(width, height, *limits)
+    width, height = (
+        fitted(width, height, 560, 700) if is_video else shown_size(width, height, 1200, 900)
+    )
     columns, label_height = min(len(backdrops), 3), _LABEL_HEIGHT * is_video
     step_x, step_y = width + _GAP, height + label_height + _GAP
     sheet = Sheet(

@@ -16,7 +16,7 @@ from gazecast.vision.resample import resize
 
 Colour: TypeAlias = tuple[int, int, int]
 
-MARGIN = 40
+MARGIN, HEADING_HEIGHT = 40, 120
 WHITE, INK, GREY, RULE = (255, 255, 255), (24, 28, 36), (100, 108, 120), (226, 229, 234)
 _SERIES = (
     (0, 114, 178),
@@ -29,6 +29,7 @@ _SERIES = (
     (110, 90, 70),
 )
 _SUBPIXEL_BITS = 4
+_TALL_PAGE_LIMITS = 720, 6000
 
 
 def series_colour(index: int) -> Colour:
@@ -46,6 +47,12 @@ def fitted(width: int, height: int, most_width: int, most_height: int) -> tuple[
     """The largest size of this shape within the limits."""
     scale = min(most_width / width, most_height / height)
     return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
+def shown_size(width: int, height: int, most_width: int, most_height: int) -> tuple[int, int]:
+    """As `fitted`, but a tall page runs on downwards, so that it stays readable."""
+    limits = _TALL_PAGE_LIMITS if height > 2 * width else (most_width, most_height)
+    return fitted(width, height, *limits)
 
 
 class Sheet:
@@ -122,9 +129,6 @@ class Sheet:
         top = self.pixels.shape[0] - small_print_height(lines) + 36
         for index, line in enumerate(lines):
             self.text(MARGIN, top + 22 * index, line, 14, GREY, room=self.width - 2 * MARGIN)
-
-
-HEADING_HEIGHT = 120
 
 
 def small_print_height(lines: Sequence[str]) -> int:

@@ -16,7 +16,8 @@ from gazecast.study.fit_check import Spread, misfit
 from gazecast.study.names import StimulusNames
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.study.table_files import LINE
-from gazecast.study.tables import numbers, read_blocks, read_table
+from gazecast.study.table_numbers import numbers
+from gazecast.study.tables import read_blocks, read_table
 
 DEFAULT_SIGMA_OF_LONGER_SIDE = 0.03
 """About one degree of visual angle in a usual set-up."""

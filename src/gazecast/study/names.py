@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import PurePosixPath
+from pathlib import Path
 
 from gazecast.errors import GazecastError
-from gazecast.media.images import PICTURE_SUFFIXES
-from gazecast.media.sources import VIDEO_SUFFIXES
+from gazecast.media.sources import is_media_file
 
 
 class StimulusNames:
@@ -54,9 +53,7 @@ class StimulusNames:
 
 def without_suffix(name: str) -> str:
     """A name less the suffix of a picture or video; other points are part of the name."""
-    suffix = PurePosixPath(name).suffix
-    is_media = suffix.lower() in PICTURE_SUFFIXES or suffix.lower() in VIDEO_SUFFIXES
-    return name.removesuffix(suffix) if is_media else name
+    return name.removesuffix(Path(name).suffix) if is_media_file(Path(name)) else name
 
 
 def _parts(name: str) -> list[str]:

@@ -1,88 +1,27 @@
 """Finding the header of a text table or a workbook, and streaming the rows below it."""
 
 import csv
-import fnmatch
-import gzip
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import TextIO
 
-import charset_normalizer
 import polars as pl
 
 from gazecast.errors import GazecastError
-from gazecast.limits import MAX_LINE_CHARS, MAX_SHEET_CELLS, MAX_TABLE_BYTES, MAX_UNPACKED_BYTES
+from gazecast.study.text_files import HEAD_LINES, head_lines, text_blocks
+from gazecast.study.workbooks import is_workbook, read_sheets
 
 LINE = "__line__"
 """The column that holds each row's line in its file, for messages."""
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_ENCODING_SAMPLE_BYTES = 1 << 25
-_HIGH_BYTES = bytes(range(128, 256))
-_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_HEADER_WITHIN_LINES = 200
-_BLOCK_CHARS = 1 << 24
-_MAX_LINES_IN_A_CELL = 200
 _SURPLUS = "__surplus__"
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """Open a text file, plain or gzipped. Failures to read it become a GazecastError."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        if path.stat().st_size > MAX_TABLE_BYTES:
-            raise GazecastError(f"{path}: past the limit of {MAX_TABLE_BYTES >> 30} GB a table.")
-        with opener(path, "rb") as file:
-            # The sample must not end in the middle of a character.
-            sample = file.read(_ENCODING_SAMPLE_BYTES).rstrip(_HIGH_BYTES)
-        match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=2).best()
-        if match is None:
-            raise GazecastError(f"{path}: this is not text. Save it as UTF-8.")
-        with opener(path, "rt", encoding=match.encoding) as text:
-            yield text
-    except UnicodeError as error:
-        raise GazecastError(f"{path}: cannot read the text ({error}). Save it as UTF-8.") from None
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise GazecastError(f"{path}: cannot read the file: {cause}.") from None
-
-
-def text_blocks(path: Path, *, skip_lines: int = 0) -> Iterator[tuple[int, str]]:
-    """Yield the file in runs of whole lines, each with the number of its first line."""
-    with open_text(path) as text:
-        line = 1 + sum(1 for _ in islice(text, skip_lines))
-        while block := text.read(_BLOCK_CHARS):
-            block += (rest := text.readline(MAX_LINE_CHARS))
-            if len(rest) == MAX_LINE_CHARS:
-                raise GazecastError(
-                    f"{path}: a line is past the limit of {len(rest):,} characters."
-                )
-            if '"' in block and block.count('"') % 2:
-                block += _rest_of_quoted_cell(text)
-            yield line, block.removeprefix("\ufeff")
-            line += block.count("\n")
-
-
-def _rest_of_quoted_cell(text: TextIO) -> str:
-    lines = []
-    for line in islice(text, _MAX_LINES_IN_A_CELL):
-        lines.append(line)
-        if line.count('"') % 2:
-            break
-    return "".join(lines)
-
-
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """One way to read a file: which line is the header, and what separates the cells."""
 
     path: Path
@@ -170,8 +109,7 @@ def _quotes_cells(text: str, separator: str) -> bool:
     return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[{separator}\n]{cell})*\z")[0])
 
 
-def split_line(line: str, separator: str) -> tuple[str, ...]:
-    """The stripped cells of one line."""
+def _split_line(line: str, separator: str) -> tuple[str, ...]:
     if separator == " ":
         line = re.sub(r"\s+", " ", line.strip())
     try:
@@ -181,27 +119,20 @@ def split_line(line: str, separator: str) -> tuple[str, ...]:
     return tuple(cell.strip() for cell in cells)
 
 
-def head_lines(path: Path) -> tuple[str, ...]:
-    """The first lines of a text file."""
-    with open_text(path) as text:
-        lines = [text.readline(1 << 20) for _ in range(_HEADER_WITHIN_LINES)]
-    return tuple(line.removeprefix("\ufeff").rstrip("\n") for line in lines if line)
-
-
-def layouts(path: Path) -> list[Layout]:
+def layouts(path: Path) -> list[TableLayout]:
     """Every reading of the file's first lines as a header; the caller picks by the names."""
-    if _is_workbook(path):
+    if is_workbook(path):
         return list(_sheet_layouts(path))
     head = head_lines(path)
     return [
-        Layout(path, split_line(line, separator), number, separator, head)
+        TableLayout(path, _split_line(line, separator), number, separator, head)
         for separator in _SEPARATORS
         for number, line in enumerate(head, start=1)
         if line.strip() and (separator in line or separator == ",")
     ]
 
 
-def only_sheet(chosen: Layout, others: Sequence[Layout]) -> Layout:
+def only_sheet(chosen: TableLayout, others: Sequence[TableLayout]) -> TableLayout:
     """Return `chosen`, unless another sheet of its workbook has the same header."""
     for other in others:
         if other.sheet_name != chosen.sheet_name and other.header == chosen.header:
@@ -212,55 +143,13 @@ def only_sheet(chosen: Layout, others: Sequence[Layout]) -> Layout:
     return chosen
 
 
-def _is_workbook(path: Path) -> bool:
-    # By content, since Data Viewer names its tab-separated reports .xls.
-    try:
-        with path.open("rb") as file:
-            return file.read(4) in _WORKBOOK_MAGIC
-    except OSError as error:
-        raise GazecastError(f"{path}: cannot read the file: {error.strerror}.") from None
-
-
-def _check_workbook_size(path: Path) -> None:
-    """A sheet is read as a full rectangle, so one stray cell far out could fill the memory."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES >> 30
-            raise GazecastError(f"{path}: past the limit of {limit} GB unpacked. Save it as CSV.")
-        for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
-            with archive.open(name) as sheet:
-                corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-            letters, rows = (corner[1], int(corner[2])) if corner else (b"A", 1)
-            columns = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-            if rows * columns > MAX_SHEET_CELLS:
-                raise GazecastError(
-                    f"{path}: a sheet reaches to cell {letters.decode()}{rows}, past the limit of "
-                    f"{MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                )
-
-
-def _sheet_layouts(path: Path) -> Iterator[Layout]:
-    import fastexcel
-
-    try:
-        _check_workbook_size(path)
-        book = fastexcel.read_excel(path.read_bytes())
-        sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            for name in book.sheet_names
-        }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        cause = str(error).partition("\n")[0]
-        raise GazecastError(f"{path}: cannot read the workbook: {cause}") from None
-    for name, sheet in sheets.items():
+def _sheet_layouts(path: Path) -> Iterator[TableLayout]:
+    for name, sheet in read_sheets(path).items():
         sheet.columns = [f"c{position}" for position in range(sheet.width)]
         rows = [
-            tuple((cell or "").strip() for cell in row)
-            for row in sheet.head(_HEADER_WITHIN_LINES).rows()
+            tuple((cell or "").strip() for cell in row) for row in sheet.head(HEAD_LINES).rows()
         ]
         head = tuple("\t".join(row) for row in rows)
         for number, row in enumerate(rows, start=1):
             if any(row):
-                yield Layout(path, row, number, "\t", head, sheet, name)
+                yield TableLayout(path, row, number, "\t", head, sheet, name)

@@ -18,7 +18,7 @@ _CLOCKWISE = (0, 1, 2, 5, 8, 7, 6, 3)
 _THRESHOLD_SLACK = 1e-5
 
 
-class Stage(NamedTuple):
+class CascadeStage(NamedTuple):
     """One test that a window must pass."""
 
     blocks: Array
@@ -28,7 +28,7 @@ class Stage(NamedTuple):
     threshold: float
 
 
-def read_stages(path: Path) -> list[Stage]:
+def read_stages(path: Path) -> list[CascadeStage]:
     """The stages in one of OpenCV's LBP cascade files."""
     root = ElementTree.parse(path)
 
@@ -42,7 +42,9 @@ def read_stages(path: Path) -> list[Stage]:
         nodes, leaves = rows(stage, "internalNodes").astype("<i4"), rows(stage, "leafValues")
         is_first_leaf = np.unpackbits(nodes[:, 3:].view(np.uint8), axis=1, bitorder="little")
         votes = np.where(is_first_leaf, leaves[:, :1], leaves[:, 1:]).astype(np.float32)
-        stages.append(Stage(blocks[nodes[:, 2]], votes, rows(stage, "stageThreshold").item()))
+        stages.append(
+            CascadeStage(blocks[nodes[:, 2]], votes, rows(stage, "stageThreshold").item())
+        )
     return stages
 
 
@@ -51,7 +53,9 @@ def summed_area(grey: Array) -> Array:
     return cv2.integral(grey).astype(np.float32)
 
 
-def passing(stages: list[Stage], table: Array, top: Array, left: Array, scale: float) -> Array:
+def passing(
+    stages: list[CascadeStage], table: Array, top: Array, left: Array, scale: float
+) -> Array:
     """Rows of top and left: those windows, `scale` times the trained size, that pass all stages."""
     pitch, edges = table.shape[1], np.arange(4)
     windows = top * pitch + left

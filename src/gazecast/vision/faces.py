@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map
-from gazecast.vision.cascade import Stage, passing, read_stages, summed_area
+from gazecast.vision.cascade import CascadeStage, passing, read_stages, summed_area
 from gazecast.vision.resample import resize_image, working_shape
 
 _WORKING_PIXELS = 320 * 240
@@ -58,5 +58,5 @@ def _agreed(windows: Iterable[Array]) -> Array:
 
 
 @cache
-def _stages() -> list[Stage]:
+def _stages() -> list[CascadeStage]:
     return read_stages(Path(__file__).with_name("lbpcascade_frontalface.xml"))

@@ -31,8 +31,8 @@ def test_geometry(lab, position, options):
 @pytest.mark.parametrize(
     ("scale", "shift", "options", "message"),
     [
-        (1, 0, {"screen": (1920, 1080)}, "Give --placement"),
-        (1, 0, {"placement": "fit"}, "Give --screen"),
+        (1, 0, {"screen": (1920, 1080)}, "Give `placement="),
+        (1, 0, {"placement": "fit"}, "Give `screen`"),
         (1, 300, {}, "coordinates of a screen"),
         (1, -400, {}, "origin may be the centre"),
         (1 / 600, 0, {}, "from 0 to 1"),
@@ -77,7 +77,7 @@ def test_a_sample_does_not_bridge_a_gap(lab):
 
 def test_a_clip_needs_to_know_when_it_began(lab):
     lab.clip()
-    with pytest.raises(GazecastError, match="--start first-row"):
+    with pytest.raises(GazecastError, match="`start='first-row'`"):
         lab.load(pursuit().write_csv())
     with pytest.raises(GazecastError, match="needs times"):
         lab.load("x,y\n10,10\n20,20")
@@ -107,7 +107,7 @@ def test_stimuli_and_observers_come_from_file_names(lab, name):
 def test_the_stimulus_is_never_picked_from_several(lab):
     lab.still("1.png")
     lab.still("2.png")
-    with pytest.raises(GazecastError, match="--stimulus NAME"):
+    with pytest.raises(GazecastError, match="`stimulus='NAME'`"):
         lab.load(lab.file("subject_1.csv", "x,y\n10,10"))
 
 

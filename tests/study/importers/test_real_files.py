@@ -100,7 +100,7 @@ def test_gaze_follows_the_fly(lab, data):
 def test_dhf1k_fixations_land_on_its_maps(lab, data):
     from PIL import Image
 
-    with pytest.raises(GazecastError, match="--fps"):
+    with pytest.raises(GazecastError, match="`fps`"):
         lab.load(data / "formats/dhf1k")
     lab.load(data / "formats/dhf1k", fps=30)
     clip = gazecast.load_study(lab.root / "study").stimuli[0]

@@ -100,8 +100,8 @@ def test_drop_first(lab):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("name,h,v\nAnn,1,2", "--column x=NAME.*name, h, v"),
-        ("x,y,duration\n10,10,7\n20,20,9", "--time-unit"),
+        ("name,h,v\nAnn,1,2", "`columns={'x': 'NAME'.*name, h, v"),
+        ("x,y,duration\n10,10,7\n20,20,9", "`time_unit`"),
         ("x,y,X\n10,10,10", "two columns"),
         ("x,y\n10,10\nleft,10", "line 3: x 'left'"),
         ("image,x,y\nb.png,10,10", "found none of the stimuli .'b.png'"),

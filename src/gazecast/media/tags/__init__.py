@@ -47,7 +47,7 @@ def copy_without_tags(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
         for signature, blank in _BLANKERS.items():
             if re.match(signature, head, re.DOTALL):
-                with target.open("r+b") as file, mmap.mmap(file.fileno(), 0) as content:
+                with target.open("r+b") as copy, mmap.mmap(copy.fileno(), 0) as content:
                     blank(content)
     except GazecastError:
         raise

@@ -71,7 +71,7 @@ def _blank_if_a_log(content: mmap, media: _FileBox, handler: bytes) -> None:
 
     def table(kind: bytes, dtype: str, skip: int = 1) -> list[int]:
         start = parts[kind].body + _VERSION_BYTES + 4 * skip
-        return np.frombuffer(content[start : parts[kind].end], dtype).tolist()
+        return list(map(int, np.frombuffer(content[start : parts[kind].end], dtype)))
 
     starts = table(b"co64", ">u8") if b"co64" in parts else table(b"stco", ">u4")
     common_size, _, *own_sizes = table(b"stsz", ">u4", skip=0)

@@ -1,5 +1,5 @@
 """From eye trackers' exports and public data sets to the rows of a study.
 
-`sources` reads each file into a `Recording`, in the file's own coordinates and clock. `convert`
+`gaze_files` reads each file into a `Recording`, in the file's own coordinates and clock. `convert`
 moves recordings onto their stimuli. A new table format is one entry in `formats`.
 """

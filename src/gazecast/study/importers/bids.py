@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.study.importers import timing
 from gazecast.study.importers.headers import NotGazeError
 from gazecast.study.importers.options import Origin
-from gazecast.study.importers.recording import Floats, Gaze, Recording, Viewing
-from gazecast.study.table_files import Layout, open_text
-from gazecast.study.tables import numbers, read_numbers, read_table
+from gazecast.study.importers.recording import Floats, Gaze, RecordedViewing, Recording
+from gazecast.study.table_files import TableLayout
+from gazecast.study.table_numbers import numbers, read_numbers
+from gazecast.study.tables import read_table
+from gazecast.study.text_files import open_text
 
 PHYSIO_NAME = re.compile(r"(?i)(.*)_physio\.tsv(\.gz)?")
 _AXES = ("x_coordinate", "y_coordinate")
@@ -34,9 +36,8 @@ def read_bids(path: Path) -> Recording:
     names = _column_names(sidecar)
     if not set(_AXES) <= set(names):
         raise NotGazeError(f"{path}: no JSON sidecar lists the Columns {' and '.join(_AXES)}.")
-    wanted = [name for name in ("timestamp", *_AXES) if name in names]
-    layout = Layout(path, tuple(names), 0)
-    values = read_numbers(layout, {name: names.index(name) for name in wanted})
+    wanted = {name: names.index(name) for name in ("timestamp", *_AXES) if name in names}
+    values = read_numbers(TableLayout(path, tuple(names), 0), wanted)
     rate_hz = _number(sidecar, "SamplingFrequency", path)
     clock = values.get("timestamp", np.arange(len(values[_AXES[0]])) / rate_hz)
     ms_per_tick = _ms_per_tick(clock, rate_hz, path)
@@ -48,15 +49,17 @@ def read_bids(path: Path) -> Recording:
     presentation = _sidecar(path, run, "events").get("StimulusPresentation")
     presentation = presentation if isinstance(presentation, dict) else {}
     subject, eye = re.search(r"sub-[^_]+", stem), str(sidecar.get("RecordedEye")).lower()
-    fixation_times = _fixation_times(path, stem)
-    whole = Viewing(
+    fixations = None
+    if (times := _fixation_times(path, stem)) is not None:
+        onset, duration_ms = times
+        fixations = _mean_positions(
+            samples, (onset - clock[0]) * ms_per_tick + first_ms, duration_ms
+        )
+    whole = RecordedViewing(
         observer=subject[0] if subject else run,
         eye=eye if eye in ("left", "right") else None,
         samples=samples,
-        fixations=fixation_times
-        and _mean_positions(
-            samples, (fixation_times[0] - clock[0]) * ms_per_tick + first_ms, fixation_times[1]
-        ),
+        fixations=fixations,
         first_row_ms=first_ms,
         screen=_screen(presentation),
     )
@@ -88,7 +91,7 @@ def _sidecar(path: Path, stem: str, suffix: str) -> dict[str, Any]:
         for file in sorted(folder.glob(f"*{suffix}.json"), key=lambda file: len(file.name)):
             if set(file.stem.split("_")) <= entities:
                 with open_text(file) as text:
-                    content = text.read().removeprefix("\ufeff")
+                    content = text.read()
                 try:
                     merged.update(json.loads(content))
                 except (ValueError, TypeError) as error:
@@ -116,7 +119,7 @@ def _ms_per_tick(clock: Floats, rate_hz: float, path: Path) -> float:
         raise GazecastError(
             f"{path}: the column that the sidecar calls timestamp does not rise at {rate_hz:g} Hz, "
             "so its Columns are probably in the wrong order. Correct them, or give the positions, "
-            "such as --column time=1 --column x=2 --column y=3."
+            f"such as {option('columns', dict(time='1', x='2', y='3'))}."
         )
     return timing.MS_PER_UNIT[unit]
 
@@ -153,7 +156,7 @@ def _fixation_times(path: Path, stem: str) -> tuple[Floats, Floats] | None:
     if not file.exists() or sidecar.get("OnsetSource") != "timestamp" or set(wanted) - set(names):
         return None
     blocks = list(
-        Layout(file, tuple(names), 0).blocks({name: names.index(name) for name in wanted})
+        TableLayout(file, tuple(names), 0).blocks({name: names.index(name) for name in wanted})
     )
     if not blocks or not (table := pl.concat(blocks).filter(trial_type="fixation")).height:
         return None
@@ -170,7 +173,7 @@ def _mean_positions(samples: Gaze, onset_ms: Floats, duration_ms: Floats) -> Gaz
     return Gaze((x[stop] - x[first]) / count, (y[stop] - y[first]) / count, onset_ms, duration_ms)
 
 
-def _cut_by_events(whole: Viewing, file: Path) -> Iterator[Viewing]:
+def _cut_by_events(whole: RecordedViewing, file: Path) -> Iterator[RecordedViewing]:
     events = read_table(file, required=["onset", "duration"]) if file.exists() else pl.DataFrame()
     if "stim_file" not in events.columns:
         yield whole
@@ -198,4 +201,4 @@ def _during(gaze: Gaze | None, period_ms: tuple[float, float]) -> Gaze | None:
         return None
     if gaze.duration_ms is None:
         return gaze[slice(*np.searchsorted(gaze.time_ms, period_ms))]
-    return gaze[(gaze.time_ms + gaze.duration_ms > period_ms[0]) & (gaze.time_ms < period_ms[1])]
+    return gaze[(gaze.end_ms > period_ms[0]) & (gaze.time_ms < period_ms[1])]

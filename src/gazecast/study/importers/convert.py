@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.study.fit_check import Spread, misfit
 from gazecast.study.importers.detection import detect_fixations
-from gazecast.study.importers.geometry import USUAL_DIAGONAL_DEGREES, Geometry, geometry_of
+from gazecast.study.importers.geometry import USUAL_DIAGONAL_DEGREES, geometry_of
 from gazecast.study.importers.matching import Showing, match
-from gazecast.study.importers.options import ImportOptions
+from gazecast.study.importers.options import ImportOptions, column_option
 from gazecast.study.importers.recording import Gaze, Recording
 from gazecast.study.importers.stimuli import Media
-from gazecast.study.importers.summary import Tally, kind_of
+from gazecast.study.importers.summary import Tally
 from gazecast.study.importers.timing import typical
 
 _MAX_OUTSIDE_IF_ASSUMED = 0.1
@@ -31,7 +31,8 @@ class Placed:
     gaze: list[tuple[str, Gaze]] = field(default_factory=list)
     """Each viewing, with its observer."""
     spread: Spread = field(default_factory=Spread)
-    max_outside: float = 1.0
+    is_assumed: bool = False
+    """Whether some of the gaze was merely taken to be in the stimulus's pixels."""
     px_per_degree: float | None = None
     sigma_px: float | None = None
 
@@ -71,7 +72,8 @@ def _start_ms(showing: Showing, options: ImportOptions, has_trial_clock: bool) -
         return float(np.fmin.reduce(showing.gaze.time_ms, initial=viewing.first_row_ms))
     if options.start is not None and recording.format != "EyeLink ASC":
         raise GazecastError(
-            f"{recording.path}: --start is first-row or zero. Only ASC files take a message."
+            f"{recording.path}: {option('start')} is first-row or zero. "
+            "Only ASC files take a message."
         )
     if viewing.start_ms is not None:
         return viewing.start_ms
@@ -83,8 +85,9 @@ def _start_ms(showing: Showing, options: ImportOptions, has_trial_clock: bool) -
         return 0.0  # Both readings agree.
     raise GazecastError(
         f"{recording.path}: the file does not say when {showing.media.name} began; its first row "
-        f"is at {viewing.first_row_ms:.0f} ms. Give --start first-row, --start zero or, for an ASC "
-        "file, --start MESSAGE. Add --delay-ms if the clip began later than that."
+        f"is at {viewing.first_row_ms:.0f} ms. Give {option('start', 'first-row')}, "
+        f"{option('start', 'zero')} or, for an ASC file, {option('start', 'MESSAGE')}. "
+        f"Add {option('delay_ms')} if the clip began later than that."
     )
 
 
@@ -94,7 +97,10 @@ def _place(
     recording, media = showing.recording, showing.media
     geometry = geometry_of(showing.viewing, recording, media, options)
     gaze = geometry.onto(_on_stimulus_clock(showing, start_ms, options), media)
-    kind = kind_of(gaze)
+    first_ms, last_ms = media.span_ms or (0.0, np.inf)
+    px_per_degree = options.px_per_degree or recording.px_per_degree
+    scale = geometry.stimulus_px_per_screen_px(media)
+    kind = gaze.kind  # Samples on a clip stay samples, though they are given a duration.
 
     def keep(wanted: NDArray[np.bool_], reason: str) -> Gaze:
         if count := len(wanted) - int(np.count_nonzero(wanted)):
@@ -108,20 +114,26 @@ def _place(
     gaze = keep(np.isfinite(gaze.x) & np.isfinite(gaze.y), recording.lost)
     if media.span_ms is not None or gaze.duration_ms is None:
         gaze = keep(_is_timed(gaze, showing), "without a time")
-    end_ms = gaze.time_ms if gaze.duration_ms is None else gaze.time_ms + gaze.duration_ms
-    first_ms, last_ms = media.span_ms or (0.0, np.inf)
-    gaze = keep(~((gaze.time_ms < first_ms) & ~(end_ms > first_ms)), "before the stimulus appeared")
+    is_over = (gaze.time_ms < first_ms) & ~(gaze.end_ms > first_ms)
+    gaze = keep(~is_over, "before the stimulus appeared")
     gaze = keep(~(gaze.time_ms >= last_ms), "after the clip ended")
     if gaze.duration_ms is None:
-        gaze, kind = _detected(gaze, geometry, showing, options, tally), "fixations"
+        tally.note(_detection_note(knows_scale=px_per_degree is not None))
+        degree_px = (px_per_degree or geometry.usual_px_per_degree()) * scale
+        gaze, kind = detect_fixations(gaze, px_per_degree=degree_px), "fixations"
     if options.drop_first and media.span_ms is None:
         gaze = keep(np.arange(len(gaze)) > 0, "first in their viewing")
-
-    inside = placed.spread.add(gaze.x, gaze.y, media.width, media.height)
-    gaze = keep(inside, "off the stimulus")
+    gaze = keep(placed.spread.add(gaze.x, gaze.y, media.width, media.height), "off the stimulus")
     tally.kept[kind] += len(gaze)
+
     placed.gaze.append((showing.observer, _from(first_ms, gaze)))
-    _remember_set_up(showing, geometry, placed, options, tally)
+    if px_per_degree:
+        placed.px_per_degree = px_per_degree * scale
+    else:
+        placed.sigma_px = recording.sigma_px
+    if geometry.is_assumed:
+        placed.is_assumed = True
+        tally.note("No screen was given, so positions are read as the stimulus's own.")
 
 
 def _on_stimulus_clock(showing: Showing, start_ms: float, options: ImportOptions) -> Gaze:
@@ -154,29 +166,22 @@ def _lasting_until_the_next(samples: Gaze) -> Gaze:
 
 
 def _is_timed(gaze: Gaze, showing: Showing) -> NDArray[np.bool_]:
-    timed = ~np.isnan(gaze.time_ms if gaze.duration_ms is None else gaze.time_ms + gaze.duration_ms)
+    timed = ~np.isnan(gaze.end_ms)
     if len(gaze) > 1 and not timed.any():
         raise GazecastError(
             f"{showing.recording.path}: gaze on {showing.media.name} needs times. Name them with "
-            "--column time=NAME, or --column onset=NAME and --column duration=NAME."
+            f"{column_option('time')}, or {column_option('onset', 'duration')}."
         )
     return timed
 
 
-def _detected(
-    samples: Gaze, geometry: Geometry, showing: Showing, options: ImportOptions, tally: Tally
-) -> Gaze:
-    px_per_degree = options.px_per_degree or showing.recording.px_per_degree
-    if px_per_degree is None:
-        px_per_degree = geometry.usual_px_per_degree()
-        tally.note(
-            "Fixations were found in the samples by their speed, taking the display's diagonal "
-            f"as {USUAL_DIAGONAL_DEGREES:g} degrees. --px-per-degree gives the real scale."
-        )
-    else:
-        tally.note("Fixations were found in the samples by their speed.")
-    scale = geometry.stimulus_px_per_screen_px(showing.media)
-    return detect_fixations(samples, px_per_degree=px_per_degree * scale)
+def _detection_note(*, knows_scale: bool) -> str:
+    if knows_scale:
+        return "Fixations were found in the samples by their speed."
+    return (
+        "Fixations were found in the samples by their speed, taking the display's diagonal as "
+        f"{USUAL_DIAGONAL_DEGREES:g} degrees. {option('px_per_degree')} gives the real scale."
+    )
 
 
 def _from(first_ms: float, gaze: Gaze) -> Gaze:
@@ -187,28 +192,15 @@ def _from(first_ms: float, gaze: Gaze) -> Gaze:
     return Gaze(gaze.x, gaze.y, gaze.time_ms + early_ms, gaze.duration_ms - early_ms)
 
 
-def _remember_set_up(
-    showing: Showing, geometry: Geometry, placed: Placed, options: ImportOptions, tally: Tally
-) -> None:
-    if px_per_degree := options.px_per_degree or showing.recording.px_per_degree:
-        placed.px_per_degree = px_per_degree * geometry.stimulus_px_per_screen_px(showing.media)
-    else:
-        placed.sigma_px = showing.recording.sigma_px
-    limit = _MAX_OUTSIDE_IF_ASSUMED if geometry.is_assumed else _MAX_OUTSIDE_IF_STATED
-    placed.max_outside = min(placed.max_outside, limit)
-    if geometry.is_assumed:
-        tally.note("No screen was given, so positions are read as the stimulus's own.")
-
-
 def _check_fit(placed: dict[Media, Placed], options: ImportOptions) -> None:
     if options.max_outside == 1 or not placed:
         return
-    limit = min(entry.max_outside for entry in placed.values())
+    is_assumed = any(entry.is_assumed for entry in placed.values())
+    limit = _MAX_OUTSIDE_IF_ASSUMED if is_assumed else _MAX_OUTSIDE_IF_STATED
     spreads = {media.name: entry.spread for media, entry in placed.items()}
     max_outside = limit if options.max_outside is None else options.max_outside
-    is_assumed = limit == _MAX_OUTSIDE_IF_ASSUMED
     if problem := misfit(spreads, max_outside=max_outside, expect_spread=is_assumed):
         raise GazecastError(
-            f"{problem} Check --screen, --placement, --units and --origin. If the gaze is right "
-            "as it is, give --max-outside 1."
+            f"{problem} Check {option('screen')}, {option('placement')}, {option('units')} and "
+            f"{option('origin')}. If the gaze is right as it is, give {option('max_outside', 1)}."
         )

@@ -11,9 +11,10 @@ import polars as pl
 from gazecast.errors import GazecastError
 from gazecast.study.importers.eyes import mean_of_eyes, merge_fixations
 from gazecast.study.importers.options import ImportOptions
-from gazecast.study.importers.recording import Floats, Gaze, Recording, Viewing
-from gazecast.study.importers.table_rows import MEDIA_NAME
-from gazecast.study.table_files import LINE, Layout, head_lines
+from gazecast.study.importers.recording import Floats, Gaze, RecordedViewing, Recording
+from gazecast.study.importers.stimuli import MEDIA_NAME
+from gazecast.study.table_files import LINE, TableLayout
+from gazecast.study.text_files import head_lines
 
 _NUMBER = r"-?\d{1,12}(?:[.,]\d+)?"
 # Data Viewer's protocol: a whole number before the text is how late the message was sent.
@@ -42,7 +43,7 @@ def read_asc(path: Path, options: ImportOptions) -> Recording:
     events, sample_lines, samples = _read_lines(path)
     trials = _trials(events, path)
     bounds = np.searchsorted(sample_lines, [*(trial.first_line for trial in trials), np.inf])
-    viewings: list[Viewing] = []
+    viewings: list[RecordedViewing] = []
     for number, trial in enumerate(trials):
         time_ms, x, y, x2, y2 = (values[bounds[number] : bounds[number + 1]] for values in samples)
         if len(trial.eyes) == 2:
@@ -50,7 +51,7 @@ def read_asc(path: Path, options: ImportOptions) -> Recording:
         fixations = _fixations(trial, options)
         if not len(x) and fixations is None:
             continue
-        viewing = Viewing(
+        viewing = RecordedViewing(
             trial=str(number),
             eye=trial.eyes[0] if len(trial.eyes) == 1 else None,
             fixations=fixations,
@@ -72,7 +73,7 @@ def _read_lines(path: Path) -> tuple[list[tuple[int, str]], Floats, list[Floats]
     head = head_lines(path)
     separator = "\t" if not head or any("\t" in line for line in head) else " "
     names = [*_CELLS, *(f"word {at}" for at in range(3 if separator == "\t" else 20))]
-    layout = Layout(path, tuple(names), 0, separator)
+    layout = TableLayout(path, tuple(names), 0, separator)
     is_sample = pl.col("time").str.contains(r"^\d+([.,]\d+)?$").fill_null(False)
     events: list[tuple[int, str]] = []
     parts = [pl.DataFrame(schema=dict.fromkeys([LINE, "time", "x", "y", "x2", "y2"], pl.Float64))]
@@ -151,7 +152,9 @@ def _start_ms(trial: _Trial, options: ImportOptions) -> float | None:
     return next(iter(exact or [time_ms for time_ms, text in messages if wanted in text]), np.inf)
 
 
-def _on_stimuli(viewing: Viewing, trial: _Trial, options: ImportOptions) -> Iterator[Viewing]:
+def _on_stimuli(
+    viewing: RecordedViewing, trial: _Trial, options: ImportOptions
+) -> Iterator[RecordedViewing]:
     """Name the trial's stimulus: by the chosen variable, a picture or video, or any variable."""
     variables = {
         match[1].lower(): match[2] for _, text in trial.messages if (match := _VARIABLE.match(text))
@@ -187,7 +190,7 @@ def _on_stimuli(viewing: Viewing, trial: _Trial, options: ImportOptions) -> Iter
             )
 
 
-def _pictures(viewing: Viewing, trial: _Trial) -> Iterator[tuple[float, Viewing]]:
+def _pictures(viewing: RecordedViewing, trial: _Trial) -> Iterator[tuple[float, RecordedViewing]]:
     for time_ms, text in trial.messages:
         if frame := _FIRST_FRAME.fullmatch(text):
             corner = (_number(frame[1]), _number(frame[2]), np.nan, np.nan)
@@ -208,7 +211,7 @@ def _pictures(viewing: Viewing, trial: _Trial) -> Iterator[tuple[float, Viewing]
             )
 
 
-def _length_ms(viewing: Viewing) -> float:
+def _length_ms(viewing: RecordedViewing) -> float:
     gazes = (gaze for gaze in (viewing.samples, viewing.fixations) if gaze is not None)
     return max(float(gaze.time_ms[-1]) for gaze in gazes) - viewing.first_row_ms
 

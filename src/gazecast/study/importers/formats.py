@@ -21,7 +21,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from gazecast.study.importers.options import Origin, TimeUnit, Units
-from gazecast.study.importers.recording import Frame
+from gazecast.study.importers.recording import LOST, RelativeTo
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class TableFormat:
     """Each `x` role implies its `y` role, with {} standing for the axis."""
     needs: tuple[str, ...] = ()
     """Roles that identify the format, besides a position."""
-    frame: Frame = "screen"
+    frame: RelativeTo = "screen"
     units: Units = "px"
     origin: Origin = "top-left"
     time_units: dict[str, TimeUnit] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class TableFormat:
     observer_in_name: str = ""
     stimulus_in_name: str = ""
     """Patterns over the file's path, without its suffix."""
-    lost: str = "lost or in a blink"
+    lost: str = LOST
 
 
 _ID = "(name|id|label|code|number|nr|no|file|filename|path)?"
@@ -138,7 +138,7 @@ TOBII_ON_SCREEN = replace(
     },
     frame="screen",
     units="px",
-    lost="lost or in a blink",
+    lost=LOST,
 )
 TOBII_STUDIO_3 = replace(
     TOBII_ON_MEDIA,

@@ -3,16 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
-from gazecast.errors import GazecastError
-from gazecast.study.importers.options import ImportOptions, Rectangle
-from gazecast.study.importers.recording import Gaze, Recording, Viewing
+from gazecast.errors import GazecastError, option
+from gazecast.study.importers.options import ImportOptions, Origin, Rectangle, Units
+from gazecast.study.importers.recording import Gaze, RecordedViewing, Recording
 from gazecast.study.importers.stimuli import Media
 
 USUAL_DIAGONAL_DEGREES = 40.0
-_PLACEMENTS = (
-    "--placement centered (its own size), fit (scaled, with bars), fill (scaled and cropped), "
-    "stretch, LEFT,TOP,WIDTH,HEIGHT, or stimulus (the gaze is already in its coordinates)"
-)
 
 
 @dataclass(frozen=True)
@@ -22,8 +18,8 @@ class Geometry:
     screen: tuple[float, float]
     """The stimulus's own size where the gaze is relative to it."""
     shown_at: Rectangle
-    units: str
-    origin: str
+    units: Units
+    origin: Origin
     is_assumed: bool = False
     """Nothing said so, but the gaze is taken to be in the stimulus's pixels."""
 
@@ -53,7 +49,7 @@ class Geometry:
 
 
 def geometry_of(
-    viewing: Viewing, recording: Recording, media: Media, options: ImportOptions
+    viewing: RecordedViewing, recording: Recording, media: Media, options: ImportOptions
 ) -> Geometry:
     """Settle the geometry from the options and the file, or name the option that would."""
     units, origin = options.units or recording.units, options.origin or recording.origin
@@ -76,14 +72,14 @@ def geometry_of(
     if screen is None:
         raise GazecastError(
             f"{recording.path}: the file does not state the screen's size. "
-            "Give --screen WIDTHxHEIGHT."
+            f"Give {option('screen')} in pixels."
         )
     if isinstance(placement, str):
         placement = _centered_rectangle(placement, size, screen)
     return Geometry(screen, placement, units, origin)
 
 
-def _stated_rectangle(viewing: Viewing, media: Media) -> Rectangle:
+def _stated_rectangle(viewing: RecordedViewing, media: Media) -> Rectangle:
     assert viewing.shown_at is not None
     left, top, width, height = viewing.shown_at
     if math.isnan(width + height):
@@ -109,19 +105,24 @@ def _centered_rectangle(
 
 def _unsettled(recording: Recording, media: Media, screen: tuple[float, float] | None) -> str:
     stimulus = f"{media.name} ({media.width} x {media.height})"
+    placements = (
+        f"{option('placement', 'centered')} (its own size), fit (scaled, with bars), fill (scaled "
+        "and cropped), stretch, LEFT,TOP,WIDTH,HEIGHT, or stimulus (the gaze is already in its "
+        "coordinates)"
+    )
     if recording.frame == "camera":
         return (
             f"{recording.path}: the gaze is in the picture of the scene camera, which moves with "
-            "the head. Export gaze that is mapped to a surface, or give --placement stimulus if "
-            f"{stimulus} is that camera's picture."
+            "the head. Export gaze that is mapped to a surface, or give "
+            f"{option('placement', 'stimulus')} if {stimulus} is that camera's picture."
         )
     if screen is None:
         return (
             f"{recording.path}: the gaze is in screen coordinates, and the file does not say where "
-            f"{stimulus} was shown. Give --screen WIDTHxHEIGHT and, unless the stimulus has that "
-            f"size, {_PLACEMENTS}."
+            f"{stimulus} was shown. Give {option('screen')} and, unless the stimulus has that "
+            f"size, {placements}."
         )
     return (
         f"{recording.path}: the screen is {screen[0]:g} x {screen[1]:g}, and the file does not say "
-        f"how {stimulus} was shown on it. Give {_PLACEMENTS}."
+        f"how {stimulus} was shown on it. Give {placements}."
     )

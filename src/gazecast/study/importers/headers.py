@@ -7,8 +7,9 @@ from pathlib import Path
 
 from gazecast.errors import GazecastError
 from gazecast.study.importers.formats import ANY_TABLE, TABLE_FORMATS, TableFormat
+from gazecast.study.importers.options import column_option
 from gazecast.study.importers.timing import TIME_ROLES, UNIT_SUFFIX
-from gazecast.study.table_files import Layout, layouts, only_sheet
+from gazecast.study.table_files import TableLayout, layouts, only_sheet
 from gazecast.study.tables import column_key
 
 _GAZE_ROLES = {"observer", *TIME_ROLES}
@@ -19,7 +20,7 @@ class NotGazeError(GazecastError):
 
 
 @dataclass(frozen=True)
-class Header:
+class GazeHeader:
     """A format, and the position of the column that plays each of its roles."""
 
     format: TableFormat
@@ -31,7 +32,7 @@ class Header:
         return self.cells[self.positions[role]]
 
 
-def recognise(cells: Sequence[str], chosen: Mapping[str, str]) -> Header | None:
+def recognise(cells: Sequence[str], chosen: Mapping[str, str]) -> GazeHeader | None:
     """The first format that fits a header, with the user's `chosen` columns in their roles."""
     keys = [column_key(cell) for cell in cells]
     if not all(column_key(name) in keys for name in chosen.values()):
@@ -49,7 +50,7 @@ def recognise(cells: Sequence[str], chosen: Mapping[str, str]) -> Header | None:
         has_position = "x" in positions and "y" in positions
         has_position |= "fix_x" in positions and "fix_y" in positions
         if has_position and all(role in positions for role in table_format.needs):
-            return Header(table_format, _without_lone_axes(positions), cells)
+            return GazeHeader(table_format, _without_lone_axes(positions), cells)
     return None
 
 
@@ -93,7 +94,7 @@ def _without_lone_axes(positions: dict[str, int]) -> dict[str, int]:
     return positions
 
 
-def find_header(path: Path, chosen: Mapping[str, str]) -> tuple[Layout, Header]:
+def find_header(path: Path, chosen: Mapping[str, str]) -> tuple[TableLayout, GazeHeader]:
     """The line of a file that is the header of a gaze table."""
     candidates = layouts(path)
     if candidates and chosen and all(name.isdecimal() for name in chosen.values()):
@@ -120,7 +121,7 @@ def find_header(path: Path, chosen: Mapping[str, str]) -> tuple[Layout, Header]:
     return only_sheet(layout, candidates), header
 
 
-def _numbered_columns(candidates: list[Layout]) -> list[Layout]:
+def _numbered_columns(candidates: list[TableLayout]) -> list[TableLayout]:
     """Read a file without a header from its first line of several cells."""
     for layout in candidates:
         if len(layout.header) > 1:
@@ -141,6 +142,6 @@ def not_recognised(
     if missing := [name for name in chosen.values() if column_key(name) not in keys]:
         return NotGazeError(f"{source}: no column is named {missing[0]!r}. It has: {seen}.")
     return NotGazeError(
-        f"{source}: found no columns of gaze positions. Name them with --column x=NAME "
-        f"--column y=NAME, or by number if there is no header. It has: {seen}."
+        f"{source}: found no columns of gaze positions. Name them with {column_option('x', 'y')}, "
+        f"or by number if there is no header. It has: {seen}."
     )

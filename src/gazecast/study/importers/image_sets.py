@@ -9,7 +9,7 @@ import numpy as np
 from gazecast.media.images import load_picture
 from gazecast.study.importers.headers import NotGazeError
 from gazecast.study.importers.mat_files import read_variables
-from gazecast.study.importers.recording import Floats, Recording, Viewing, untimed_fixations
+from gazecast.study.importers.recording import Floats, RecordedViewing, Recording, untimed_fixations
 from gazecast.study.importers.stimuli import child
 
 POOLED = "This set pools its observers, so they count as one."
@@ -31,7 +31,7 @@ def _pooled(
     path: Path, name: str, points: Iterable[tuple[str, tuple[Floats, Floats]]], **known: Any
 ) -> Recording:
     viewings = [
-        Viewing(stimulus=stimulus, observer="pooled", fixations=untimed_fixations(x, y))
+        RecordedViewing(stimulus=stimulus, observer="pooled", fixations=untimed_fixations(x, y))
         for stimulus, (x, y) in points
     ]
     return Recording(
@@ -78,7 +78,9 @@ def _osie(path: Path, images: Any) -> Recording:
             # MATLAB's first pixel is centred on 1, and a study's on 0.5.
             fixations = untimed_fixations(x - 0.5, y - 0.5, duration_ms)
             viewings.append(
-                Viewing(stimulus=str(image["img"]), observer=str(number), fixations=fixations)
+                RecordedViewing(
+                    stimulus=str(image["img"]), observer=str(number), fixations=fixations
+                )
             )
     return Recording(
         path=path,

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.study.importers.eyes import merge_fixations, merge_samples
-from gazecast.study.importers.options import ImportOptions
-from gazecast.study.importers.recording import Gaze, Recording, Viewing
-from gazecast.study.importers.stimuli import Catalogue, Media, child
+from gazecast.study.importers.options import ImportOptions, column_option
+from gazecast.study.importers.recording import Gaze, RecordedViewing, Recording
+from gazecast.study.importers.stimuli import Media, StimulusFolder, child
 from gazecast.study.importers.summary import Tally
 
 _FOLDER_DEPTH = 3
@@ -22,7 +22,7 @@ class Showing:
     """A viewing whose stimulus and observer are known."""
 
     recording: Recording
-    viewing: Viewing
+    viewing: RecordedViewing
     media: Media
     observer: str
 
@@ -40,28 +40,29 @@ def match(
     recordings: Sequence[Recording], stimuli: Path | None, options: ImportOptions, tally: Tally
 ) -> list[Showing]:
     """Pair the viewings with their stimuli. Those whose stimulus is missing are counted."""
-    catalogues: dict[Path, Catalogue] = {}
+    opened: dict[Path, StimulusFolder] = {}
     root = os.path.commonpath([Path(_observer_path(r)).parent for r in recordings])
     showings: list[Showing] = []
     missing: dict[str, None] = {}
     for recording in recordings:
         beside = recording.path.absolute().parent
         folder = stimuli or recording.stimuli or child(beside, "stimuli") or beside
-        if folder not in catalogues:
+        if folder not in opened:
             depth = 0 if folder is beside else _FOLDER_DEPTH
-            catalogues[folder] = Catalogue(folder, depth=depth, fps=options.fps)
-        catalogue = catalogues[folder]
+            opened[folder] = StimulusFolder(folder, depth=depth, fps=options.fps)
+        available = opened[folder]
         label = Path(os.path.relpath(_observer_path(recording), root)).as_posix()
-        unnamed, label = _stimulus_of_file(recording, label, catalogue, options, tally)
+        unnamed, label = _stimulus_of_file(recording, label, available, options, tally)
         for viewing in recording.viewings:
             name = options.stimulus or (unnamed if viewing.stimulus is None else viewing.stimulus)
-            if not name or viewing.observer == "":
-                tally.drop_viewing(
-                    viewing, "without a stimulus" if not name else "without an observer"
-                )
-            elif (media := catalogue.find(name)) is None:
+            gaze = viewing.fixations or viewing.samples
+            if not name:
+                tally.drop(gaze, "without a stimulus")
+            elif viewing.observer == "":
+                tally.drop(gaze, "without an observer")
+            elif (media := available.find(name)) is None:
                 missing[name] = None
-                tally.drop_viewing(viewing, "on a stimulus that was not found")
+                tally.drop(gaze, "on a stimulus that was not found")
             else:
                 if viewing.observer is None:
                     tally.note("The data name no observers, so each file stands for one.")
@@ -69,9 +70,9 @@ def match(
     names = ", ".join(map(repr, list(missing)[:5])) + (", ..." if len(missing) > 5 else "")
     if missing and not showings:
         raise GazecastError(
-            f"{catalogue.root}: found none of the stimuli ({names}). Give their folder with "
-            "--stimuli, the column that names them with --column stimulus=NAME, or --stimulus "
-            "NAME if all the gaze is on one."
+            f"{available.root}: found none of the stimuli ({names}). Give their folder with "
+            f"{option('stimuli')}, the column that names them with {column_option('stimulus')}, "
+            f"or {option('stimulus', 'NAME')} if all the gaze is on one."
         )
     if missing:
         tally.note(f"{len(missing)} stimuli were not found: {names}.")
@@ -83,25 +84,30 @@ def _observer_path(recording: Recording) -> str:
 
 
 def _stimulus_of_file(
-    recording: Recording, label: str, catalogue: Catalogue, options: ImportOptions, tally: Tally
+    recording: Recording,
+    label: str,
+    available: StimulusFolder,
+    options: ImportOptions,
+    tally: Tally,
 ) -> tuple[str | None, str]:
     """The stimulus of a file that names none inside, and the rest of its name for the observer."""
     if options.stimulus or any(viewing.stimulus is not None for viewing in recording.viewings):
         return None, label
     has_one_trial = len({viewing.trial for viewing in recording.viewings}) <= 1
-    if has_one_trial and (found := catalogue.named_in(label)):
+    if has_one_trial and (found := available.named_in(label)):
         tally.note("The data name no stimuli, so they are taken from the files' names.")
         return found[0], re.sub(r"^[\W_]+|[\W_]+$", "", found[1]) or "observer"
-    if len(catalogue.top_level) == 1:
-        tally.note(f"The data name no stimulus, so all gaze goes to {catalogue.top_level[0]}.")
-        return catalogue.top_level[0], label
-    if not catalogue.top_level:
+    if len(available.top_level) == 1:
+        tally.note(f"The data name no stimulus, so all gaze goes to {available.top_level[0]}.")
+        return available.top_level[0], label
+    if not available.top_level:
         raise GazecastError(
-            f"{catalogue.root}: found no stimuli. Give their folder with --stimuli."
+            f"{available.root}: found no stimuli. Give their folder with {option('stimuli')}."
         )
     raise GazecastError(
         f"{recording.path}: the file does not say which stimulus was shown. Name the column or "
-        "trial variable that does with --column stimulus=NAME, or give --stimulus NAME."
+        f"trial variable that does with {column_option('stimulus')}, "
+        f"or give {option('stimulus', 'NAME')}."
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 
 Units = Literal["px", "normalized"]
 Origin = Literal["top-left", "bottom-left", "center", "center-y-up"]
@@ -20,6 +20,11 @@ COLUMN_ROLES = (
     *("stimulus", "observer", "trial", "eye", "valid"),
     *("x", "y", "time", "onset", "end", "duration"),
 )
+
+
+def column_option(*roles: str) -> str:
+    """How this user would name the columns that play `roles`."""
+    return option("columns", dict.fromkeys(roles, "NAME"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,37 +62,38 @@ class ImportOptions:
             "rows": (self.rows, Rows),
             "units": (self.units, Units),
             "origin": (self.origin, Origin),
-            "time-unit": (self.time_unit, TimeUnit),
+            "time_unit": (self.time_unit, TimeUnit),
             "eye": (self.eye, Eye),
             "placement": (self.placement if isinstance(self.placement, str) else None, Placement),
         }
-        for option, (value, allowed) in choices.items():
+        for keyword, (value, allowed) in choices.items():
             if value is not None and value not in get_args(allowed):
                 raise GazecastError(
-                    f"--{option} is one of {', '.join(get_args(allowed))}, not {value!r}."
+                    f"{option(keyword)} is one of {', '.join(get_args(allowed))}, not {value!r}."
                 )
         if unknown := set(self.columns) - set(COLUMN_ROLES):
             raise GazecastError(
-                f"--column has no role {min(unknown)!r}. The roles are {', '.join(COLUMN_ROLES)}."
+                f"{option('columns')} has no role {min(unknown)!r}. "
+                f"The roles are {', '.join(COLUMN_ROLES)}."
             )
         self._check_numbers()
 
     def _check_numbers(self) -> None:
         rectangle = None if isinstance(self.placement, str) else self.placement
         if rectangle is not None and len(rectangle) != 4:
-            raise GazecastError("--placement takes four numbers: LEFT,TOP,WIDTH,HEIGHT.")
+            raise GazecastError(f"{option('placement')} takes four numbers: LEFT,TOP,WIDTH,HEIGHT.")
         if self.screen is not None and len(self.screen) != 2:
-            raise GazecastError("--screen takes two numbers: WIDTHxHEIGHT.")
+            raise GazecastError(f"{option('screen')} takes two numbers: a width and a height.")
         sizes = {
             "screen": self.screen or (),
             "placement": rectangle[2:] if rectangle else (),
             "fps": (self.fps,),
-            "px-per-degree": (self.px_per_degree,),
+            "px_per_degree": (self.px_per_degree,),
         }
-        for option, values in sizes.items():
+        for keyword, values in sizes.items():
             if not all(value is None or 0 < value < math.inf for value in values):
-                raise GazecastError(f"--{option} needs a size above zero.")
+                raise GazecastError(f"{option(keyword)} needs a size above zero.")
         if not math.isfinite(self.delay_ms):
-            raise GazecastError("--delay-ms must be a finite number.")
+            raise GazecastError(f"{option('delay_ms')} must be a finite number.")
         if self.max_outside is not None and not 0 <= self.max_outside <= 1:
-            raise GazecastError("--max-outside is a share from 0 to 1.")
+            raise GazecastError(f"{option('max_outside')} is a share from 0 to 1.")

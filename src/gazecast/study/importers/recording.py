@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from gazecast.study.importers.options import Origin, Rectangle, Units
 
 Floats = NDArray[np.float64]
-Frame = Literal["stimulus", "screen", "camera", "unknown"]
+RelativeTo = Literal["stimulus", "screen", "camera", "unknown"]
+LOST = "lost or in a blink"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,16 @@ class Gaze:
         duration_ms = None if self.duration_ms is None else self.duration_ms[rows]
         return Gaze(self.x[rows], self.y[rows], self.time_ms[rows], duration_ms)
 
+    @property
+    def kind(self) -> str:
+        """What the rows are, in the plural."""
+        return "samples" if self.duration_ms is None else "fixations"
+
+    @property
+    def end_ms(self) -> Floats:
+        """A sample ends when it begins."""
+        return self.time_ms if self.duration_ms is None else self.time_ms + self.duration_ms
+
     def in_time_order(self) -> Gaze:
         """The same rows, sorted by time."""
         if (self.time_ms[1:] < self.time_ms[:-1]).any():
@@ -46,7 +57,7 @@ def untimed_fixations(x: Floats, y: Floats, duration_ms: Floats | None = None) -
 
 
 @dataclass(frozen=True, kw_only=True)
-class Viewing:
+class RecordedViewing:
     """One showing of a stimulus, as one eye or both saw it."""
 
     stimulus: str | None = None
@@ -72,8 +83,8 @@ class Recording:
 
     path: Path
     format: str
-    viewings: list[Viewing]
-    frame: Frame
+    viewings: list[RecordedViewing]
+    frame: RelativeTo
     """What the coordinates are relative to."""
     units: Units = "px"
     origin: Origin = "top-left"
@@ -87,6 +98,6 @@ class Recording:
     px_per_degree: float | None = None
     sigma_px: float | None = None
     citation: str = ""
-    lost: str = "lost or in a blink"
+    lost: str = LOST
     """Why rows have no position."""
     notes: list[str] = field(default_factory=list)

@@ -5,11 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from gazecast.errors import GazecastError
-from gazecast.media.images import picture_size
-from gazecast.media.sources import is_clip, is_media_file, open_clip, pictures_in, visible_entries
+from gazecast.errors import GazecastError, option
+from gazecast.media.images import PICTURE_SUFFIXES, picture_size
+from gazecast.media.sources import (
+    VIDEO_SUFFIXES,
+    is_clip,
+    is_media_file,
+    open_clip,
+    pictures_in,
+    visible_entries,
+)
 from gazecast.study.names import StimulusNames, without_suffix
 
+MEDIA_NAME = rf"(?i)({'|'.join(map(re.escape, sorted(PICTURE_SUFFIXES | VIDEO_SUFFIXES)))}|\.xvd)$"
+"""The end of a stimulus's name in a tracker's message. XVD is what EyeLink converts video to."""
 _OBSERVER_PREFIX = r"(?i)(?<![a-z])(p|pp|s|sub|subj|subject|participant|observer|user)[ _-]?$"
 
 
@@ -33,7 +42,7 @@ def child(folder: Path, name: str) -> Path | None:
     return next((path for path in entries if path.name.lower() == name and path.is_dir()), None)
 
 
-class Catalogue:
+class StimulusFolder:
     """The stimuli in a folder, or one file. Each is opened when it is first asked for."""
 
     def __init__(self, root: Path, *, depth: int, fps: float | None) -> None:
@@ -87,7 +96,7 @@ class Catalogue:
             return Media(name, path, *picture_size(path))
         if path.is_dir() and self._fps is None:
             raise GazecastError(
-                f"{path}: a folder of frames does not state its frame rate. Give --fps."
+                f"{path}: a folder of frames does not state its frame rate. Give {option('fps')}."
             )
         clip = open_clip(path, fps=self._fps)
         start_s, end_s = clip.span_s()

@@ -4,12 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gazecast.study.importers.recording import Gaze, Viewing
-
-
-def kind_of(gaze: Gaze) -> str:
-    """What the rows are, in the plural."""
-    return "samples" if gaze.duration_ms is None else "fixations"
+from gazecast.study.importers.recording import Gaze
 
 
 @dataclass
@@ -24,15 +19,10 @@ class Tally:
         """Remember a remark, once."""
         self.notes[text] = None
 
-    def drop(self, gaze: Gaze, reason: str, count: int | None = None) -> None:
-        """Count all of `gaze` as dropped, or `count` of its rows."""
-        if count := len(gaze) if count is None else count:
-            self.dropped[f"{kind_of(gaze)} {reason}"] += count
-
-    def drop_viewing(self, viewing: Viewing, reason: str) -> None:
-        """Count a viewing as dropped."""
-        if (gaze := viewing.fixations or viewing.samples) is not None:
-            self.drop(gaze, reason)
+    def drop(self, gaze: Gaze | None, reason: str) -> None:
+        """Count all of `gaze` as dropped."""
+        if gaze:
+            self.dropped[f"{gaze.kind} {reason}"] += len(gaze)
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from gazecast.errors import GazecastError
-from gazecast.study.importers.headers import Header
+from gazecast.study.importers.headers import GazeHeader
 from gazecast.study.importers.recording import Floats
+from gazecast.study.importers.stimuli import MEDIA_NAME
 from gazecast.study.table_files import LINE
-from gazecast.study.tables import numbers, unguarded
+from gazecast.study.table_numbers import numbers
+from gazecast.study.tables import unguarded
 
-MEDIA_NAME = r"(?i)\.(jpe?g|png|bmp|tiff?|gif|webp|avi|mp4|mpe?g|wmv|mov|mkv|xvd|webm)$"
 MESSAGE = "message"
 _KEYS = ("stimulus", "observer", "trial", "eye")
 _PLACES = ("screen_width", "screen_height", "left", "top", "width", "height")
@@ -33,7 +34,7 @@ class TableRows:
     """One row for each viewing: its names, its place on the screen and its `count` of rows."""
 
 
-def load_rows(blocks: Iterable[pl.DataFrame], header: Header, source: Path) -> TableRows:
+def load_rows(blocks: Iterable[pl.DataFrame], header: GazeHeader, source: Path) -> TableRows:
     """Parse blocks of cells, whose columns are named by role."""
     parsed = [_parse(block, header, source) for block in blocks]
     if not sum(block.height for block in parsed):
@@ -58,10 +59,11 @@ def load_rows(blocks: Iterable[pl.DataFrame], header: Header, source: Path) -> T
             columns[name] = table.drop_in_place(name).to_numpy()[order]
         elif dtype == pl.Boolean:
             flags[name] = table.drop_in_place(name).to_numpy()[order]
-    return TableRows(columns, flags, order, viewings.drop("rows"))
+    names = unguarded(pl.col(pl.Categorical).cast(pl.String))
+    return TableRows(columns, flags, order, viewings.drop("rows").with_columns(names))
 
 
-def _parse(block: pl.DataFrame, header: Header, source: Path) -> pl.DataFrame:
+def _parse(block: pl.DataFrame, header: GazeHeader, source: Path) -> pl.DataFrame:
     roles = [role for role in block.columns if role != LINE]
     labels = [block[role] for role in (*_KEYS, "event") if block.schema.get(role) == pl.String]
     block = block.with_columns(
@@ -109,7 +111,7 @@ def _eye(label: pl.Expr) -> pl.Expr:
     return pl.when(is_left).then(pl.lit("left")).when(is_right).then(pl.lit("right"))
 
 
-def _gaze_and_messages(block: pl.DataFrame, header: Header) -> pl.DataFrame:
+def _gaze_and_messages(block: pl.DataFrame, header: GazeHeader) -> pl.DataFrame:
     """Keep the gaze rows, and the times of rows that announce a stimulus."""
     is_gaze = pl.lit(True)
     if "kind" in block.columns:
@@ -123,8 +125,3 @@ def _gaze_and_messages(block: pl.DataFrame, header: Header) -> pl.DataFrame:
     return block.filter(pl.col("is_gaze") | pl.col(MESSAGE).is_not_null()).with_columns(
         pl.when("is_gaze").then(pl.col(name)) for name in block.columns if name not in kept
     )
-
-
-def plain_names(viewings: pl.DataFrame) -> pl.DataFrame:
-    """The viewings with their names as strings, without spreadsheet guards."""
-    return viewings.with_columns(unguarded(pl.col(pl.Categorical).cast(pl.String)))

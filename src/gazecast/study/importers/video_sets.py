@@ -10,10 +10,11 @@ from gazecast.media.sources import pictures_in
 from gazecast.study.importers.eyes import mean_of_eyes
 from gazecast.study.importers.image_sets import POOLED, marked_pixels
 from gazecast.study.importers.options import ImportOptions
-from gazecast.study.importers.recording import Gaze, Recording, Viewing
+from gazecast.study.importers.recording import Gaze, RecordedViewing, Recording
 from gazecast.study.importers.stimuli import child
-from gazecast.study.table_files import Layout, head_lines
-from gazecast.study.tables import read_numbers
+from gazecast.study.table_files import TableLayout
+from gazecast.study.table_numbers import read_numbers
+from gazecast.study.text_files import head_lines
 
 DIEM_NAME = re.compile(r"(?i)(.+?)\.asc_\d+_(.*?(\d{1,5})x(\d{1,5}).*)\.txt")
 _DIEM_COLUMNS = ("frame", "x", "y", "pupil", "event", "x2", "y2", "pupil2", "event2")
@@ -31,7 +32,8 @@ def read_diem(path: Path, options: ImportOptions) -> Recording:
     name = DIEM_NAME.fullmatch(path.name)
     assert name is not None
     values = read_numbers(
-        Layout(path, _DIEM_COLUMNS, 0, " "), {role: at for at, role in enumerate(_DIEM_COLUMNS)}
+        TableLayout(path, _DIEM_COLUMNS, 0, " "),
+        {role: at for at, role in enumerate(_DIEM_COLUMNS)},
     )
     # Saccades are often labelled in one eye only.
     in_saccade = (values["event"] == _DIEM_SACCADE) | (values["event2"] == _DIEM_SACCADE)
@@ -47,7 +49,7 @@ def read_diem(path: Path, options: ImportOptions) -> Recording:
     width, height = float(name[3]), float(name[4])
     if not width * height:
         raise GazecastError(f"{path}: the size of the clip in this name is zero.")
-    viewing = Viewing(
+    viewing = RecordedViewing(
         stimulus=name[2],
         observer=name[1],
         samples=Gaze(
@@ -82,11 +84,11 @@ def read_crcns(path: Path) -> Recording:
     if not period or not unit:
         raise GazecastError(f"{path}: no header line such as 'period = 240.19Hz' gives the rate.")
     period_ms = {"hz": 1000 / period, "ms": period, "s": 1000 * period}[unit]
-    layout = Layout(path, ("x", "y", "pupil", "status"), header_line, " ")
+    layout = TableLayout(path, ("x", "y", "pupil", "status"), header_line, " ")
     values = read_numbers(layout, {"x": 0, "y": 1, "status": 3}, ragged=True, comment="#")
     x = np.where(np.isin(values["status"], _CRCNS_LOOKING), values["x"], np.nan)
     trash = int(settings.get("trash", (0.0, ""))[0])
-    viewing = Viewing(
+    viewing = RecordedViewing(
         stimulus=path.stem,
         observer=path.absolute().parent.name,
         samples=Gaze(x, values["y"], (np.arange(len(x), dtype=np.float64) - trash) * period_ms),
@@ -113,11 +115,11 @@ def read_fixation_frames(clip: Path) -> Recording:
         number = re.search(r"\d{1,9}$", file.stem)
         if file.stem not in frame_numbers and (images or not number):
             raise GazecastError(f"{file}: no frame of the clip has this name.")
-        frame = frame_numbers[file.stem] if images or not number else int(number[0]) - 1
+        frame = int(number[0]) - 1 if number and not images else frame_numbers[file.stem]
         x, y = marked_pixels(file)
         parts.append(np.array([x, y, np.full(len(x), frame), np.ones(len(x))]))
     gaze = Gaze(*np.concatenate(parts, axis=1))
-    viewing = Viewing(
+    viewing = RecordedViewing(
         stimulus=clip.absolute().name, observer="pooled", fixations=gaze, start_ms=0.0
     )
     return Recording(

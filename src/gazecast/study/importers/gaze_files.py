@@ -30,7 +30,7 @@ _COMPANION_NAME = re.compile(r"(?i)^~\$|_physioevents\.tsv|^sub-.*_events\.tsv$"
 _CLOSED_FORMATS = {".edf": "with edf2asc", ".idf": "with SMI's IDF Converter"}
 
 
-def read_sources(
+def read_gaze_files(
     sources: Sequence[Path],
     options: ImportOptions,
     *,
