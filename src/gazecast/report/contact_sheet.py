@@ -117,7 +117,7 @@ def _lay_out(tiles: list[_Tile]) -> Image:
             for x, y, observer in tile.dots:
                 colour = _OBSERVER_COLOURS[int(observer) % len(_OBSERVER_COLOURS)]
                 centre = int(left + x * width), int(top + y * height)
-                for paint, radius in ((INK, 4), (colour, 3)):
+                for paint, radius in ((INK, 3), (colour, 2)):
                     cv2.circle(sheet.pixels, centre, radius, paint, cv2.FILLED)
             title = tile.title if len(tile.title) <= 30 else f"…{tile.title[-29:]}"
             sheet.text(
