@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 import cv2
@@ -58,7 +59,33 @@ def test_a_clips_maps_may_be_a_folder_of_frames_but_must_cover_it(clips, tmp_pat
 
 def test_a_study_folder_stands_for_its_recorded_gaze(study, stills, clips):
     for stimuli in (stills[:2], clips[:1]):
-        assert score(study.path, stimuli, metrics="cc").mean("squares", "cc") > 0.85
+        scores = score(study.path, stimuli, metrics="cc", include_seen=True)
+        assert scores.mean("squares", "cc") > 0.85
+
+
+def test_gaze_is_not_scored_on_itself_but_on_other_observers(study, stills, clips, tmp_path):
+    copy = shutil.copytree(study.path, tmp_path / "copy")
+    for stimuli in (stills, clips):
+        with pytest.raises(GazecastError, match="copy holds the very gaze of"):
+            score(copy, stimuli)
+    header, *rows = (copy / "fixations.csv").read_text().splitlines()
+    (copy / "fixations.csv").write_text("\n".join([header, *(r for r in rows if ",p0," in r)]))
+    others = [replace(s, fixations=s.fixations[s.fixations.observer > 0]) for s in stills]
+    assert len(score(copy, others, metrics="cc").panel().stimuli) == len(stills)
+    with pytest.raises(GazecastError, match="very gaze"):
+        score(copy, stills)
+
+
+def test_a_log_density_is_known_after_it_was_reduced(stills, tmp_path):
+    for name in ("logs", "plain"):
+        (tmp_path / name).mkdir()
+    for stimulus in stills:
+        logs = np.log(gazecast.load("gamma").predict(stimulus.path).density())[4::8, 4::8]
+        np.save(tmp_path / "logs" / stimulus.path.stem, logs)
+        np.save(tmp_path / "plain" / stimulus.path.stem, np.exp(logs))
+    assert mean_nss(tmp_path / "logs", stills) == pytest.approx(
+        mean_nss(tmp_path / "plain", stills)
+    )
 
 
 def test_missing_and_bad_maps_are_named_and_left_out_for_all(stills, tmp_path):

@@ -278,3 +278,22 @@ def test_the_papers_protocol_crops_frames_and_gaze_alike(clips, tmp_path):
         first_row(score(redness, [c], metrics="nss,cc"), "redness") for c in (cropped, plain)
     )
     assert found == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_copies_of_a_stimulus_are_no_more_evidence(stills, declared):
+    copies = [
+        replace(s, name=f"{copy}{s.name}", group=s.name if declared else f"{copy}{s.name}")
+        for s in stills[:3]
+        for copy in range(4)
+    ]
+    few, many = (score("gamma", own, metrics="nss").panel() for own in (stills[:3], copies))
+    assert many.title == "squares: 12 pictures in 3 groups"
+    assert many.compare("nss")[0].p == few.compare("nss")[0].p == 0.25
+    assert many.estimate("gamma", "nss") == pytest.approx(few.estimate("gamma", "nss"))
+    assert "With 3 groups no test" in many.too_few_for(1)
+
+
+def test_a_model_does_not_differ_from_its_own_copy(stills):
+    panel = score("center", stills, raw=True, metrics="nss,kl,ig").panel()
+    assert [panel.compare(metric)[0].p for metric in panel.metrics] == [1, 1, 1]

@@ -101,4 +101,4 @@ def test_a_file_of_format_version_1_opens_whole(tmp_path):
     model = gazecast.load(tmp_path / "old")
     assert (model.settings.k, model.settings.alpha, model.video.blur) == ((1, 9), 2, 0.05)
     assert model.still.prior == (0, 0.5, -4, -6, -1) and model.trained_on.studies == ("lab",)
-    assert np.full(32, 85, np.uint8) in model.trained_on
+    assert model.trained_on.fingerprints.tolist() == [[85] * 32]

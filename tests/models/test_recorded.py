@@ -38,3 +38,10 @@ def test_predict_draws_real_viewers(study, cli, tmp_path):
         cli("predict", study.path / "stimuli", "--model", study.path, "--out", tmp_path).status == 0
     )
     assert len(list(tmp_path.glob("*_overlay.*"))) == 4
+
+
+def test_a_redesign_does_not_get_the_old_gaze(study):
+    image = load_picture(study.stimuli[1].path).rgb.copy()
+    image[10:16, 10:16] = 255
+    with pytest.raises(gazecast.GazecastError, match=r"resembles 1\.png, but differs"):
+        gazecast.load(study.path).predict(image)

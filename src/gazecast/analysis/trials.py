@@ -124,7 +124,7 @@ def measure_margins(model: Provider, stimuli: Iterable[Stimulus]) -> dict[Kind, 
     stills: list[Trials] = []
     clips: list[Trials] = []
     for stimulus in stimuli:
-        if len(stimulus.fixations) and stimulus.fingerprint not in model.trained_on:
+        if len(stimulus.fixations) and not model.has_seen(stimulus):
             for looks in filter(None, looks_at([model], stimulus)):
                 (clips if stimulus.is_video else stills).append(try_usual_regions(looks, random))
     if not (margins := margins_from(stills, clips)):

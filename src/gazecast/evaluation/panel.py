@@ -15,9 +15,11 @@ from gazecast.errors import GazecastError
 from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.statistics import (
     ALPHA,
+    NEGLIGIBLE,
     Estimate,
     bootstrap,
     fewest_stimuli,
+    group_means,
     holm,
     signed_rank_p,
 )
@@ -39,6 +41,8 @@ class Row:
     """What the model took for each map scored."""
     moments: Mapping[str, Sequence[float]] | None = None
     """For a clip, the scores that `values` are the means of."""
+    group: str | None = None
+    """Stimuli of one group are one piece of evidence. None stands for a group of its own."""
 
 
 class PairedTest(NamedTuple):
@@ -80,11 +84,17 @@ class Panel:
             for name in self._rows[self.models[0]]
             if all(name in own for own in self._rows.values())
         ]
+        numbers: dict[str, int] = {}
+        labels = (row.group or row.stimulus for row in self.rows(self.models[0]))
+        self.groups = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
+        """The number of each stimulus's group."""
+        self.group_count = len(numbers)
 
     @property
     def title(self) -> str:
         """Such as `osie: 100 pictures`."""
-        return f"{self.study}: {counted(len(self.stimuli), self.unit)}"
+        grouped = f" in {counted(self.group_count, 'group')}" * self._has_groups
+        return f"{self.study}: {counted(len(self.stimuli), self.unit)}{grouped}"
 
     @property
     def unit(self) -> str:
@@ -113,10 +123,10 @@ class Panel:
         return self._bootstrap(self.values(first, metric) - self.values(second, metric))
 
     def gains_bits(self, first: str, second: str) -> Array:
-        """Bits a fixation that `first` gains on each stimulus: by IG, or by KL against a map."""
+        """Bits a fixation that `first` gains on each group: by IG, or by KL against a map."""
         metric, scale = ("ig", 1.0) if "ig" in self.metrics else ("kl", -1 / math.log(2))
-        gains: Array = scale * (self.values(first, metric) - self.values(second, metric))
-        return gains
+        gains = scale * (self.values(first, metric) - self.values(second, metric))
+        return group_means(gains, self.groups)
 
     def gap_to_humans(self, model: str, metric: str) -> Estimate:
         """How far below the human score a model is; NaN where there is none."""
@@ -139,9 +149,10 @@ class Panel:
         differences = np.array([values[first] - values[second] for first, second in pairs])
         if np.isnan(differences).all():
             return []
-        p_values = np.array([signed_rank_p(own) for own in differences])
+        differences[~(np.abs(differences) > NEGLIGIBLE).any(axis=1)] *= 0
+        p_values = np.array([signed_rank_p(group_means(own, self.groups)) for own in differences])
         wins = (_sign(metric) * differences > 0).sum(axis=1).tolist()
-        estimates, corrected = bootstrap(differences.T), holm(p_values)
+        estimates, corrected = bootstrap(differences.T, self.groups), holm(p_values)
         return [
             PairedTest(
                 *pair, metric, estimates[i], wins[i], float(p_values[i]), float(corrected[i])
@@ -156,16 +167,21 @@ class Panel:
 
     def too_few_for(self, tests: int) -> str | None:
         """Says so if, with this few stimuli, none of `tests` corrected tests can pass."""
-        count, needed, for_one = len(self.stimuli), fewest_stimuli(tests or 1), fewest_stimuli(1)
+        count, needed, for_one = self.group_count, fewest_stimuli(tests or 1), fewest_stimuli(1)
         if not tests or count >= needed:
             return None
+        unit = "group" if self._has_groups else self.unit
         test = "test" if count < for_one else "corrected test"
         return (
-            f"With {counted(count, self.unit)} no {test} can reach p < {ALPHA}, whatever the "
-            f"scores; that takes at least {needed} {self.unit}s"
+            f"With {counted(count, unit)} no {test} can reach p < {ALPHA}, whatever the "
+            f"scores; that takes at least {needed} {unit}s"
             + (f", or {for_one} for one pair named in advance." if tests > 1 else ".")
             + " The intervals are too narrow as well." * (1 < count < for_one)
         )
+
+    @property
+    def _has_groups(self) -> bool:
+        return self.group_count < len(self.stimuli)
 
     @cached_property
     def _estimates(self) -> dict[tuple[str, str], Estimate]:
@@ -182,11 +198,10 @@ class Panel:
         columns = np.tile(offset, (len(self.models), 1)) + sign * np.array(
             [self.values(*key) for key in keys]
         )
-        return dict(zip(keys, bootstrap(columns.T), strict=True))
+        return dict(zip(keys, bootstrap(columns.T, self.groups), strict=True))
 
-    @staticmethod
-    def _bootstrap(values: Array) -> Estimate:
-        return bootstrap(values[:, None])[0]
+    def _bootstrap(self, values: Array) -> Estimate:
+        return bootstrap(values[:, None], self.groups)[0]
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import partial
 
-from gazecast.arrays import Array, Image, Shape
+from gazecast.arrays import Image, Shape
 from gazecast.media.clips import Clip
+from gazecast.media.fingerprint import Fingerprint
 from gazecast.media.medium import Frame
 from gazecast.media.schedule import times_between
 from gazecast.memo import once
@@ -32,7 +33,7 @@ class PaperStimulus(Stimulus):
         return self.moments_at(times_s, min_fixations)
 
     @once
-    def fingerprint(self) -> Array:
+    def fingerprint(self) -> Fingerprint:
         return self.whole.fingerprint
 
 

@@ -16,7 +16,14 @@ from gazecast.evaluation.others import CentrePrior, NegativePool
 from gazecast.evaluation.panel import CENTRE, Row
 from gazecast.evaluation.scorer import Outcome, Scorer
 from gazecast.evaluation.scores import Scores
-from gazecast.evaluation.selection import Mapper, gaze_notes, named, select, unit_of
+from gazecast.evaluation.selection import (
+    Mapper,
+    gaze_notes,
+    independent_groups,
+    named,
+    select,
+    unit_of,
+)
 from gazecast.media.schedule import MOMENTS_PER_S
 from gazecast.study.stimulus import MIN_FIXATIONS_A_MOMENT, Stimulus
 
@@ -72,9 +79,10 @@ def score(
                 needed = chosen.stimuli if "sauc" in applicable else []
                 means = mapper(partial(mean_densities, chosen.providers), needed)
                 usual = UsualDensities(dict(zip(needed, means, strict=True)))
+            groups = independent_groups(chosen.stimuli)
             others = NegativePool(viewed), CentrePrior(priors.get(key, viewed))
             scorer = Scorer(
-                chosen.providers, raw, applicable, baselines, video_width, *others, usual
+                chosen.providers, raw, applicable, baselines, video_width, *others, usual, groups
             )
             tally = _Tally(scorer)
             for outcome in mapper(scorer.outcome, chosen.stimuli):
@@ -140,7 +148,7 @@ def _method(
             where = f"{grid}, {MOMENTS_PER_S} moments a second"
             sigma = sigma if video_width else "1 cell"
         yield f"{study}: maps {where}; the human map has sigma {sigma}."
-    yield "Intervals are 95%, by bootstrap over whole stimuli."
+    yield "Intervals are 95%, by bootstrap over whole stimuli, or groups of related ones."
 
 
 def _short(value: object) -> object:

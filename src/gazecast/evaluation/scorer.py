@@ -46,6 +46,7 @@ class Scorer:
     prior: CentrePrior
     usual: UsualDensities | None
     """Given if each metric is to have its best map."""
+    groups: Mapping[str, str]
 
     def outcome(self, stimulus: Stimulus) -> Outcome:
         """The scores; or none, if a clip has no moment to score or a file cannot be read."""
@@ -89,7 +90,8 @@ class Scorer:
         columns = {name: [own.get(name, math.nan) for own in series] for name in self.metrics}
         means = {name: _mean(column) for name, column in columns.items()}
         moments = columns if stimulus.is_video else None
-        return Row(stimulus.study, model, stimulus.name, stimulus.is_video, means, time_ms, moments)
+        names = stimulus.study, model, stimulus.name
+        return Row(*names, stimulus.is_video, means, time_ms, moments, self.groups[stimulus.name])
 
 
 def _mean(values: Sequence[float]) -> float:

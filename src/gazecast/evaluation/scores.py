@@ -101,6 +101,7 @@ class Scores:
             "kind": panel.unit,
             "ranked_by": self.ranking_metric(panel),
             "stimuli": len(panel.stimuli),
+            "groups": panel.group_count,
             "models": [
                 {
                     "model": model,

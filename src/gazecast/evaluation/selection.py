@@ -1,11 +1,13 @@
 """Choosing the stimuli on which all models can be compared fairly."""
 
+import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from gazecast.arrays import Array
 from gazecast.errors import GazecastError, option
 from gazecast.evaluation.panel import counted
 from gazecast.models.provider import Provider
@@ -39,16 +41,13 @@ def select(
     """
     chosen = Selection(dict(providers), [])
     seen: dict[str, set[Stimulus]] = {name: set() for name in providers}
-    trained = {n: p.trained_on for n, p in providers.items() if len(p.trained_on.fingerprints)}
-    fingerprints = mapper(_fingerprint, stimuli) if trained else [None] * len(stimuli)
-    for stimulus, fingerprint in zip(stimuli, fingerprints, strict=True):
-        if isinstance(fingerprint, GazecastError):
-            chosen.failures.append(str(fingerprint))
+    for stimulus, names in zip(stimuli, mapper(partial(_seen_by, providers), stimuli), strict=True):
+        if isinstance(names, GazecastError):
+            chosen.failures.append(str(names))
             continue
         chosen.stimuli.append(stimulus)
-        for name, trained_on in trained.items():
-            if fingerprint is not None and fingerprint in trained_on:
-                seen[name].add(stimulus)
+        for name in names:
+            seen[name].add(stimulus)
     readable, barred = chosen.stimuli, set[Stimulus]()
     for name in providers:
         lacking = {stimulus for stimulus in readable if stimulus.path in lacking_paths[name]}
@@ -68,17 +67,39 @@ def select(
             hint = f"; {option('include_seen', True)} overrides this" * (
                 name not in chosen.providers
             )
-            chosen.notes.append(f"{name} was trained on {share}, {outcome}{hint}")
+            origin = "holds the very gaze of" if providers[name].is_recorded else "was trained on"
+            chosen.notes.append(f"{name} {origin} {share}, {outcome}{hint}")
     nobody_left = bool(providers) and not chosen.providers
     chosen.stimuli = [] if nobody_left else [s for s in readable if s not in barred]
     return chosen
 
 
-def _fingerprint(stimulus: Stimulus) -> Array | GazecastError:
+def _seen_by(providers: Mapping[str, Provider], stimulus: Stimulus) -> list[str] | GazecastError:
     try:
-        return stimulus.fingerprint
+        return [name for name, provider in providers.items() if provider.has_seen(stimulus)]
     except GazecastError as error:
         return error
+
+
+def independent_groups(stimuli: Sequence[Stimulus]) -> dict[str, str]:
+    """Each stimulus's group by its name. Groups that hold copies of one file are one group."""
+    by_size = defaultdict(list)
+    for stimulus in stimuli:
+        if stimulus.path.is_file():
+            by_size[stimulus.path.stat().st_size].append(stimulus)
+    merged_into: dict[str, str] = {}
+
+    def root(group: str) -> str:
+        while merged_into.get(group, group) != group:
+            group = merged_into[group]
+        return group
+
+    first_with: dict[bytes, str] = {}
+    for stimulus in (s for alike in by_size.values() if len(alike) > 1 for s in alike):
+        with stimulus.path.open("rb") as file:
+            content = hashlib.file_digest(file, "sha1").digest()
+        merged_into[root(stimulus.group)] = root(first_with.setdefault(content, stimulus.group))
+    return {stimulus.name: root(stimulus.group) for stimulus in stimuli}
 
 
 def gaze_notes(stimuli: Sequence[Stimulus]) -> Iterator[str]:

@@ -10,6 +10,8 @@ from gazecast.evaluation.distributions import normal_below, signed_rank_tail, st
 
 ALPHA = 0.05
 RESAMPLES = 4000
+NEGLIGIBLE = 0.0025
+"""Models that differ by less on every stimulus are one: errors of resampling can share a sign."""
 _DRAWS_AT_ONCE = 2**19
 
 
@@ -27,34 +29,48 @@ class Estimate(NamedTuple):
         return f"{self.mean:z.3f}{interval}"
 
 
-def bootstrap(columns: Array) -> list[Estimate]:
+def bootstrap(columns: Array, groups: Array | None = None) -> list[Estimate]:
     """The estimate for each column of a table with a row a stimulus. NaN cells are left out.
 
-    The percentiles are widened as Hesterberg (2015) describes, since plain ones cover too little
-    when stimuli are few.
+    Rows of one of `groups`, numbered from 0, are drawn together. The percentiles are widened as
+    Hesterberg (2015) describes, since plain ones cover too little when stimuli are few.
     """
-    known = ~np.isnan(columns)
-    values, sizes = np.where(known, columns, 0), known.sum(axis=0)
-    count, random = len(columns), np.random.default_rng(0)
+    values, known = _group_sums(columns, np.arange(len(columns)) if groups is None else groups)
+    count, random = len(values), np.random.default_rng(0)
     means = np.empty((RESAMPLES, columns.shape[1]))
     for part in np.array_split(means, min(RESAMPLES, 1 + RESAMPLES * count // _DRAWS_AT_ONCE)):
         drawn = random.integers(count, size=(len(part), count))
         drawn += count * np.arange(len(part))[:, None]
         times = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
         with np.errstate(invalid="ignore"):
-            part[:] = (times @ values) / (times @ known.astype(float))
-    return [
-        _estimate(total, int(size), resampled)
-        for total, size, resampled in zip(values.sum(axis=0), sizes, means.T, strict=True)
-    ]
+            part[:] = (times @ values) / (times @ known)
+    with np.errstate(invalid="ignore"):
+        overall = (values.sum(axis=0) / known.sum(axis=0)).tolist()
+    return list(map(_estimate, overall, np.count_nonzero(known, axis=0).tolist(), means.T))
 
 
-def _estimate(total: float, size: int, resampled: Array) -> Estimate:
+def group_means(values: Array, groups: Array) -> Array:
+    """The mean of each group's values, less NaN; NaN for a group that has no others."""
+    totals, counts = _group_sums(values[:, None], groups)
+    with np.errstate(invalid="ignore"):
+        means: Array = (totals / counts)[:, 0]
+    return means
+
+
+def _group_sums(columns: Array, groups: Array) -> tuple[Array, Array]:
+    """For each group and column, the sum of the cells that are not NaN, and their number."""
+    totals, counts = np.zeros((2, groups.max() + 1, columns.shape[1]))
+    np.add.at(totals, groups, np.nan_to_num(columns))
+    np.add.at(counts, groups, ~np.isnan(columns))
+    return totals, counts
+
+
+def _estimate(mean: float, size: int, resampled: Array) -> Estimate:
     if size < 2:
-        return Estimate(float(total) if size else math.nan, math.nan, math.nan)
+        return Estimate(mean, math.nan, math.nan)
     tail = normal_below(-math.sqrt(size / (size - 1)) * student_margin(size - 1, ALPHA))
     low, high = np.quantile(resampled[~np.isnan(resampled)], [tail, 1 - tail])
-    return Estimate(float(total / size), float(low), float(high))
+    return Estimate(mean, float(low), float(high))
 
 
 def t_interval(values: Array) -> Estimate:

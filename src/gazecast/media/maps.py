@@ -12,6 +12,7 @@ import PIL.Image
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
+from gazecast.limits import MAX_PICTURE_PIXELS
 from gazecast.media.clips import Clip, FrameFolder
 from gazecast.media.images import load_picture, picture_size
 from gazecast.media.medium import Frame
@@ -20,6 +21,7 @@ from gazecast.media.sources import open_clip
 TimedMaps: TypeAlias = Iterator[tuple[float, Callable[[], Array]]]
 """When each map takes over, on its clip's clock, and a function that reads it."""
 
+_LOG_OF_MOST_IN_A_PIXEL = -3
 _MAX_TINT = 8
 """Levels by which the channels of a grey picture may differ after lossy coding."""
 
@@ -42,11 +44,19 @@ def checked_map(values: object, name: str) -> Array:
 
 
 def foreign_map(array: object, name: str) -> Array:
-    """Another tool's map. A log density, as DeepGaze and pysaliency give, is known by its sum."""
+    """Another tool's map. Log densities, as DeepGaze and pysaliency give, are exponentiated."""
     values = checked_map(array, name)
-    if values.max() < 0 and abs((density := np.exp(values)).sum() - 1) < 0.01:
-        return np.asarray(density)
-    return values
+    return np.exp(values) if _is_log_density(values) else values
+
+
+def _is_log_density(values: Array) -> bool:
+    """Whether the exponentials sum to 1 here, or would at the size of some picture."""
+    if values.max() >= 0:
+        return False
+    mean = float(np.exp(values).mean(dtype=np.float64))
+    # No one pixel of a picture holds much of the gaze.
+    was_resized = values.max() < _LOG_OF_MOST_IN_A_PIXEL and mean > 1 / MAX_PICTURE_PIXELS
+    return was_resized or abs(mean * values.size - 1) < 0.01
 
 
 def read_map(file: Path) -> Array:

@@ -12,7 +12,7 @@ from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.limits import MAX_MODEL_BYTES
-from gazecast.media.fingerprint import FINGERPRINT_BYTES, is_among
+from gazecast.media.fingerprint import FINGERPRINT_BYTES, Fingerprint
 from gazecast.models.calibration import Calibration
 
 FORMAT_VERSION = 2
@@ -33,8 +33,8 @@ class TrainedOn:
         default_factory=lambda: np.zeros((0, FINGERPRINT_BYTES), np.uint8), repr=False
     )
 
-    def __contains__(self, fingerprint: Array) -> bool:
-        return is_among(fingerprint, self.fingerprints)
+    def __contains__(self, fingerprint: Fingerprint) -> bool:
+        return fingerprint.is_among(self.fingerprints)
 
     def __or__(self, other: "TrainedOn") -> "TrainedOn":
         fingerprints = np.unique(np.concatenate([self.fingerprints, other.fingerprints]), axis=0)

@@ -5,7 +5,7 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from gazecast.prediction import (
     preview_of,
 )
 from gazecast.vision.resample import resize, shrunk_shape, working_shape
+
+if TYPE_CHECKING:
+    from gazecast.study.stimulus import Stimulus
 
 ClipSource: TypeAlias = "str | os.PathLike[str] | Clip | Iterable[PictureSource]"
 Readings: TypeAlias = Iterator[tuple[Frame, list[Screen]]]
@@ -104,6 +107,10 @@ class Provider(ABC):
     def lacking(self, paths: Sequence[Path]) -> set[Path]:
         """Those of a study's stimuli that it has no map for."""
         return set()
+
+    def has_seen(self, stimulus: "Stimulus") -> bool:
+        """Whether it was made from the gaze on `stimulus`, so that a score there would flatter."""
+        return len(self.trained_on.fingerprints) > 0 and stimulus.fingerprint in self.trained_on
 
     def digest(self) -> str:
         """Equal for providers that are known to give the same maps.

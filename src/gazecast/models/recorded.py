@@ -1,13 +1,14 @@
 """A study's recorded gaze, standing where a model does."""
 
+import filecmp
 from collections.abc import Iterable
 from pathlib import Path
 
 from gazecast.arrays import Map
 from gazecast.errors import GazecastError
-from gazecast.media.clips import Clip
-from gazecast.media.fingerprint import clip_fingerprint, is_among, picture_fingerprint
-from gazecast.media.medium import Frame
+from gazecast.media.fingerprint import fingerprint_of
+from gazecast.media.identity import same_content
+from gazecast.media.medium import Frame, Medium
 from gazecast.media.schedule import frames_shown_at
 from gazecast.memo import once
 from gazecast.models.provider import Provider, Readings, state_of, whole_grid_shape, whole_screen
@@ -27,9 +28,19 @@ class RecordedGaze(Provider):
     def read(self, frames: Iterable[Frame], times_s: Iterable[float] | None = None) -> Readings:
         stimulus = None
         for frame, wanted in frames_shown_at(frames, times_s):
-            stimulus = stimulus or self._find(frame)
+            stimulus = stimulus or self._find(frame.source)
             if wanted:
                 yield from [(frame, whole_screen(_human_map(stimulus, frame), frame))] * wanted
+
+    def has_seen(self, stimulus: Stimulus) -> bool:
+        """Whether any of the gaze that it holds is that stimulus's own."""
+        try:
+            own = self._find(stimulus.medium())
+        except GazecastError:
+            return False  # Reading it meets the same fault, and reports it.
+        if own.map_path and stimulus.map_path:
+            return filecmp.cmp(own.map_path, stimulus.map_path, shallow=False)
+        return own.fixations.shares_an_observer_with(stimulus.fixations)
 
     def digest(self) -> str:
         maps = [stimulus.map_path for stimulus in self.study.stimuli if stimulus.map_path]
@@ -39,24 +50,24 @@ class RecordedGaze(Provider):
     def _by_place(self) -> dict[Path, Stimulus]:
         return {stimulus.path.resolve(): stimulus for stimulus in self.study.stimuli}
 
-    def _find(self, frame: Frame) -> Stimulus:
-        if (medium := frame.source) is None:
+    def _find(self, medium: Medium | None) -> Stimulus:
+        if medium is None:
             raise GazecastError("recorded gaze needs the path of a clip, not its frames")
         path = medium.path
         what = path or "this picture"
         found = self._by_place.get(path.resolve()) if path else None
         if found is None:
-            if isinstance(medium, Clip):
-                content = clip_fingerprint(medium)
-            else:
-                content = picture_fingerprint(
-                    frame.rgb(self.input_shape(frame.width, frame.height))
-                )
-            alike = [s for s in self.study.stimuli if s.is_video == medium.is_video]
-            alike = [s for s in alike if is_among(content, s.fingerprint[None])]
+            fingerprint = fingerprint_of(medium)
+            similar = [
+                s
+                for s in self.study.stimuli
+                if s.is_video == medium.is_video and fingerprint.is_among(s.fingerprint.own[None])
+            ]
+            alike = [s for s in similar if same_content(medium, s.medium())]
             alike = [s for s in alike if path and s.name == path.name] or alike
             if not alike:
-                raise GazecastError(f"{what} is not a stimulus of the study {self.name}")
+                near = f"; it resembles {similar[0].name}, but differs from it" if similar else ""
+                raise GazecastError(f"{what} is not a stimulus of the study {self.name}{near}")
             if len(alike) > 1:
                 raise GazecastError(
                     f"{what} looks like both {alike[0].name} and {alike[1].name} of the study "

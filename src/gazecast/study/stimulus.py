@@ -11,8 +11,7 @@ import numpy as np
 from gazecast.arrays import Array, Map, Shape
 from gazecast.errors import GazecastError
 from gazecast.media.clips import Clip
-from gazecast.media.fingerprint import clip_fingerprint, picture_fingerprint
-from gazecast.media.images import load_picture
+from gazecast.media.fingerprint import Fingerprint, fingerprint_of
 from gazecast.media.maps import read_map
 from gazecast.media.medium import Medium, Still
 from gazecast.media.schedule import MOMENTS_PER_S, times_between
@@ -48,6 +47,19 @@ class Fixations:
         first, last = np.searchsorted(onsets_ms, [time_ms - longest_ms, time_ms], side="right")
         begun = np.sort(order[first:last])
         return self[begun[time_ms < self.onset_ms[begun] + self.duration_ms[begun]]]
+
+    def shares_an_observer_with(self, other: "Fixations") -> bool:
+        """Whether nearly all of some observer's rows stand in `other` too, under whatever name."""
+        if not (len(self) and len(other)):
+            return False
+        ours, theirs = (
+            np.nan_to_num(np.column_stack([gaze.x, gaze.y, gaze.onset_ms]).round(1)).view("V24")
+            for gaze in (self, other)
+        )
+        rows = np.bincount(self.observer)
+        found = np.bincount(self.observer, np.isin(ours.ravel(), theirs.ravel()))
+        # One or two looks may meet by chance.
+        return bool(((found >= 0.9 * rows) & (rows >= min(3, rows.max()))).any())
 
     @cached_property
     def _by_onset(self) -> tuple[Array, Array, float]:
@@ -134,11 +146,9 @@ class Stimulus:
         return [moment for moment in moments if len(moment.fixations) >= min_fixations]
 
     @once
-    def fingerprint(self) -> Array:
-        """Identifies the content: `stimulus.fingerprint in model.trained_on`."""
-        if self.is_video:
-            return clip_fingerprint(self.clip())
-        return picture_fingerprint(load_picture(self.path, min_width_px=256).rgb)
+    def fingerprint(self) -> Fingerprint:
+        """Recognises the content: `stimulus.fingerprint in model.trained_on`."""
+        return fingerprint_of(self.medium())
 
     @once
     def span_s(self) -> tuple[float, float]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazecast.media.fingerprint import is_among
 from gazecast.models.file import TrainedOn
 from gazecast.study.stimulus import Stimulus
 
@@ -43,5 +42,5 @@ def without_copies_of(held_out: Sequence[Stimulus], stimuli: Sequence[Stimulus])
     """`stimuli`, less any that shows the same as a held-out one under another name."""
     if not held_out:
         return list(stimuli)
-    fingerprints = np.stack([stimulus.fingerprint for stimulus in held_out])
-    return [stimulus for stimulus in stimuli if not is_among(stimulus.fingerprint, fingerprints)]
+    fingerprints = np.stack([stimulus.fingerprint.own for stimulus in held_out])
+    return [stimulus for stimulus in stimuli if not stimulus.fingerprint.is_among(fingerprints)]

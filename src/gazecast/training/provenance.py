@@ -17,5 +17,5 @@ def having_seen(model: P, stimuli: Sequence[Stimulus]) -> P:
     if not stimuli:
         return model
     studies = tuple(dict.fromkeys(stimulus.study for stimulus in stimuli))
-    seen = TrainedOn(studies, np.stack([stimulus.fingerprint for stimulus in stimuli]))
+    seen = TrainedOn(studies, np.stack([stimulus.fingerprint.own for stimulus in stimuli]))
     return model.having_learned_from(seen)
