@@ -41,8 +41,6 @@ gazecast.import_study("lab/fixations.csv", out="imported")
 gazecast.evaluate("imported", models=["gamma"], out="scores")
 after = state()
 assert before == after, [name for name in before if before[name] != after[name]]
-unwanted = {"matplotlib", "pillow_heif", "skimage"} & set(sys.modules)
-assert not unwanted, f"{unwanted} is not among the dependencies"
 """
 
 

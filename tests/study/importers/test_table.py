@@ -165,3 +165,14 @@ def test_pupil_core_counts_y_upwards_and_each_recording_is_an_observer(lab):
         )
     rows = lab.load(lab.root / "pupil").rows("observer", "x", "y")
     assert rows == [("p01", 200, 60), ("p02", 200, 60)]
+
+
+def test_padding_after_a_name_makes_no_second_observer(lab):
+    lab.still()
+    assert lab.load("observer,x,y\nAnn,10,10\nAnn\0\0,20,20").summary.observers == 1
+
+
+def test_a_message_may_announce_a_stimulus_in_any_format(lab):
+    lab.still("a.avif"), lab.still("b.png")
+    asc = "MSG\t1 TRIALID 1\nMSG\t2 !V TRIAL_VAR shown a.avif\nEFIX L 10\t200\t190\t30\t40\t900\n"
+    assert lab.load(lab.file("p.asc", asc), placement="stimulus").rows("stimulus") == [("a.avif",)]

@@ -66,8 +66,11 @@ def load_rows(blocks: Iterable[pl.DataFrame], header: GazeHeader, source: Path) 
 def _parse(block: pl.DataFrame, header: GazeHeader, source: Path) -> pl.DataFrame:
     roles = [role for role in block.columns if role != LINE]
     labels = [block[role] for role in (*_KEYS, "event") if block.schema.get(role) == pl.String]
+    # Fixed-width exports pad names with NUL.
     block = block.with_columns(
-        text.str.normalize("NFKC") for text in labels if text.str.contains(r"[^ -~]").any()
+        text.str.normalize("NFKC").str.strip_chars("\0 ")
+        for text in labels
+        if text.str.contains(r"[^ -~]").any()
     )
     flags = []
     if "kind" in roles or MESSAGE in roles:
