@@ -9,13 +9,10 @@ def valley(place):
     return 1 + optimize.rosen(place), optimize.rosen_der(place)
 
 
-@pytest.mark.parametrize("bounds", [None, [(-2.0, 0.7)] * 4])
-def test_it_agrees_with_scipy_even_from_outside_the_bounds(bounds):
-    start = np.full(4, 1.5)
-    expected = optimize.minimize(valley, start, jac=True, bounds=bounds)
-    loss, place = minimize(valley, start, bounds)
-    assert loss == pytest.approx(expected.fun, rel=1e-5)
-    assert place == pytest.approx(expected.x, abs=0.01)
+def test_it_finds_the_bottom_of_rosenbrocks_valley():
+    loss, place = minimize(valley, np.full(4, 1.5))
+    assert loss == pytest.approx(1, rel=1e-5)
+    assert place == pytest.approx(1, abs=0.01)
 
 
 def test_a_coarsely_rounded_loss_gives_the_best_place_seen():

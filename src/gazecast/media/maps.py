@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-import PIL.Image
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PICTURE_PIXELS
 from gazecast.media.clips import Clip, FrameFolder
-from gazecast.media.images import load_picture, picture_size
+from gazecast.media.images import load_picture
 from gazecast.media.medium import Frame
+from gazecast.media.picture_file import opened_picture
 from gazecast.media.sources import open_clip
 
 TimedMaps: TypeAlias = Iterator[tuple[float, Callable[[], Array]]]
@@ -93,14 +93,10 @@ def read_timed_maps(file: Path, clip: Clip) -> TimedMaps:
 
 
 def _read_picture(file: Path) -> Array:
-    picture_size(file)
-    try:
-        with PIL.Image.open(file) as image:
-            # More than 8 bits would be lost on the way to RGB.
-            if image.mode in ("L", "F") or image.mode.startswith("I"):
-                return checked_map(np.asarray(image), str(file))
-    except OSError as error:
-        raise GazecastError(f"{file}: not a readable map ({error})") from None
+    with opened_picture(file) as image:
+        # More than 8 bits would be lost on the way to RGB.
+        if image.mode in ("L", "F") or image.mode.startswith("I"):
+            return checked_map(np.asarray(image), str(file))
     return _grey(load_picture(file).rgb, file)
 
 
