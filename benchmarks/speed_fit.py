@@ -39,7 +39,7 @@ def small_study(name, count, folder):
 
 def row(model, name, count, folder):
     study = small_study(name, count, folder / name)
-    command = [GAZECAST, "fit", study, "--model", model, "--out", folder / "fit", "--json"]
+    command = [GAZECAST, "fit", study, "--model", model, "--out", folder / "fit.gazecast", "--json"]
     start = time.perf_counter()
     printed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     seconds = on_yardstick(time.perf_counter() - start)

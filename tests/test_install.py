@@ -15,7 +15,8 @@ import gazecast
 from gazecast.cli.main import main
 
 assert "unpacked" in gazecast.__file__
-for line in ("demo", "predict lab/stimuli", "fit lab -o mine", "evaluate lab -m mine -o scores"):
+fitting = "fit lab -o mine.gazecast", "evaluate lab -m mine.gazecast -o scores"
+for line in ("demo", "predict lab/stimuli", *fitting):
     assert main(line.split()) == 0
 """
 

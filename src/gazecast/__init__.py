@@ -3,49 +3,97 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from gazecast.errors import GazecastError as GazecastError
-    from gazecast.models.base import Model as Model
-    from gazecast.models.registry import load as load
-    from gazecast.prediction import Prediction as Prediction
+from gazecast.lazy import submodules
 
 __version__ = "0.1.0"
 
-# Loaded on first use, so that `import gazecast` and `gazecast --help` stay quick.
-_HOMES = {
-    "GazecastError": "errors",
-    "Model": "models.base",
-    "ModelSettings": "models.settings",
-    "Prediction": "prediction",
-    "check_model": "models.check",
-    "compare": "jobs.compare",
-    "crop": "jobs.crop",
-    "demo": "jobs.demo",
-    "evaluate": "jobs.evaluate",
-    "explain": "jobs.explain",
-    "export_tuebingen": "jobs.tuebingen",
-    "fit": "jobs.fit",
-    "foveate": "vision.foveation",
-    "foveate_file": "jobs.foveate",
-    "import_study": "jobs.importing",
-    "list_models": "models.registry",
-    "load": "models.registry",
-    "load_study": "study.folder",
-    "make_study": "study.build",
-    "predict": "jobs.predict",
-    "regions": "jobs.regions",
-    "scanpath": "jobs.scanpath",
-}
-__all__ = list(_HOMES)
+# Each name loads on first use, so that `import gazecast` and the command's help stay quick.
+# Editors and type checkers read the imports; a test keeps the two lists alike.
+if TYPE_CHECKING:
+    from gazecast import analysis as analysis
+    from gazecast import evaluation as evaluation
+    from gazecast import vision as vision
+    from gazecast.errors import GazecastError as GazecastError
+    from gazecast.jobs.batch import Batch as Batch
+    from gazecast.jobs.compare import CompareResult as CompareResult
+    from gazecast.jobs.compare import compare as compare
+    from gazecast.jobs.crop import CropResult as CropResult
+    from gazecast.jobs.crop import crop as crop
+    from gazecast.jobs.demo import demo as demo
+    from gazecast.jobs.evaluate import Evaluation as Evaluation
+    from gazecast.jobs.evaluate import evaluate as evaluate
+    from gazecast.jobs.explain import ExplainResult as ExplainResult
+    from gazecast.jobs.explain import explain as explain
+    from gazecast.jobs.fit import Fit as Fit
+    from gazecast.jobs.fit import fit as fit
+    from gazecast.jobs.foveate import FoveateResult as FoveateResult
+    from gazecast.jobs.foveate import foveate_file as foveate_file
+    from gazecast.jobs.importing import ImportSummary as ImportSummary
+    from gazecast.jobs.importing import import_study as import_study
+    from gazecast.jobs.make_study import make_study as make_study
+    from gazecast.jobs.measuring import RegionsResult as RegionsResult
+    from gazecast.jobs.predict import predict as predict
+    from gazecast.jobs.regions import regions as regions
+    from gazecast.jobs.result import Result as Result
+    from gazecast.jobs.scanpath import ScanpathResult as ScanpathResult
+    from gazecast.jobs.scanpath import scanpath as scanpath
+    from gazecast.jobs.tuebingen import export_tuebingen as export_tuebingen
+    from gazecast.models.base import Model as Model
+    from gazecast.models.check import check_model as check_model
+    from gazecast.models.provider import Provider as Provider
+    from gazecast.models.registry import list_models as list_models
+    from gazecast.models.registry import load as load
+    from gazecast.models.settings import ModelSettings as ModelSettings
+    from gazecast.prediction import Prediction as Prediction
+    from gazecast.study.folder import Study as Study
+    from gazecast.study.folder import load_study as load_study
+    from gazecast.vision.foveation import Viewing as Viewing
+    from gazecast.vision.foveation import foveate as foveate
+else:
+    _HOMES = {
+        "Batch": "jobs.batch",
+        "CompareResult": "jobs.compare",
+        "CropResult": "jobs.crop",
+        "Evaluation": "jobs.evaluate",
+        "ExplainResult": "jobs.explain",
+        "Fit": "jobs.fit",
+        "FoveateResult": "jobs.foveate",
+        "GazecastError": "errors",
+        "ImportSummary": "jobs.importing",
+        "Model": "models.base",
+        "ModelSettings": "models.settings",
+        "Prediction": "prediction",
+        "Provider": "models.provider",
+        "RegionsResult": "jobs.measuring",
+        "Result": "jobs.result",
+        "ScanpathResult": "jobs.scanpath",
+        "Study": "study.folder",
+        "Viewing": "vision.foveation",
+        "check_model": "models.check",
+        "compare": "jobs.compare",
+        "crop": "jobs.crop",
+        "demo": "jobs.demo",
+        "evaluate": "jobs.evaluate",
+        "explain": "jobs.explain",
+        "export_tuebingen": "jobs.tuebingen",
+        "fit": "jobs.fit",
+        "foveate": "vision.foveation",
+        "foveate_file": "jobs.foveate",
+        "import_study": "jobs.importing",
+        "list_models": "models.registry",
+        "load": "models.registry",
+        "load_study": "study.folder",
+        "make_study": "jobs.make_study",
+        "predict": "jobs.predict",
+        "regions": "jobs.regions",
+        "scanpath": "jobs.scanpath",
+    }
+    __all__ = list(_HOMES)
 
-
-def __dir__() -> list[str]:
-    return list(_HOMES)
-
-
-if not TYPE_CHECKING:
+    def __dir__() -> list[str]:
+        return list(_HOMES)
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'gazecast' has no attribute {name!r}")
-        return getattr(import_module(f"gazecast.{_HOMES[name]}"), name)
+        if name in _HOMES:
+            return getattr(import_module(f"gazecast.{_HOMES[name]}"), name)
+        return submodules(__name__)(name)

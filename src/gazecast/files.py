@@ -1,47 +1,96 @@
-"""Writing files whole or not at all, and never over an input."""
+"""Writing files whole or not at all, and clearing what a killed process left."""
 
 import os
+import re
 import secrets
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO, TypeAlias
 
 from gazecast.errors import GazecastError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+DEFAULT_OUT, DEMO_OUT = "gazecast-out", "gazecast-demo"
+
+_WORKSPACE = re.compile(r"\.partial-[0-9a-f]{16}")
+_HALF_WRITTEN_BY_0_1 = re.compile(r"\.partial-[0-9a-f]{8}-[0-9a-f]{8}(\.\w+)?")
 
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a hidden path to write to, which becomes `path` only if the block succeeds.
+    """Yield a hidden path of the same name, which becomes `path` only if the block succeeds."""
+    with workspace(path.parent) as hidden:
+        yield hidden / path.name
+        (hidden / path.name).replace(path)
 
-    It keeps the suffix, so that libraries which choose a format by suffix still can.
+
+@contextmanager
+def workspace(folder: Path) -> Iterator[Path]:
+    """Yield an empty hidden folder inside `folder`, which `clear_leftovers` leaves alone.
+
+    An error in the block names `folder` in its place.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{_partial_prefix(path)}-{secrets.token_hex(4)}{path.suffix}")
+    home, guard = _guarded_folder(folder)
+    hidden = home / "new"
     try:
-        yield partial
-        partial.replace(path)
+        with guard:
+            hidden.mkdir()
+            yield hidden
+    except GazecastError as error:
+        raise GazecastError(str(error).replace(str(hidden), str(folder))) from None
+    except OSError as error:
+        if isinstance(error.filename, str):
+            error.filename = error.filename.replace(str(hidden), str(folder))
+        raise
     finally:
-        partial.unlink(missing_ok=True)
+        shutil.rmtree(home, ignore_errors=True)
 
 
-def remove_partials(paths: Iterable[Path]) -> None:
-    """Delete what a killed process left behind while writing any of `paths`."""
-    prefixes = {(path.parent, _partial_prefix(path)) for path in paths}
-    for folder in {folder for folder, _ in prefixes}:
-        for leftover in folder.glob(".partial-*"):
-            if (folder, "-".join(leftover.name.split("-")[:2])) in prefixes:
-                leftover.unlink(missing_ok=True)
+def clear_leftovers(folder: Path) -> None:
+    """Delete the workspaces in `folder` whose process has died."""
+    for entry in folder.glob(".partial-*"):
+        with suppress(OSError):
+            if _HALF_WRITTEN_BY_0_1.fullmatch(entry.name):
+                entry.unlink()
+            elif _WORKSPACE.fullmatch(entry.name) and not entry.is_symlink():
+                _remove_unless_locked(entry)
 
 
-def refuse_to_overwrite(output: Path, *inputs: Path) -> None:
-    """Raise if writing `output` would replace one of `inputs`, or a frame in one."""
-    if output.exists() and any(
-        source.exists() and (output.samefile(source) or output.parent.samefile(source))
-        for source in inputs
-    ):
-        raise GazecastError(f"{output}: is an input; choose another name for the output")
+if sys.platform == "win32":
+
+    def lock(file: IO[bytes]) -> None:
+        """Nothing more is needed here, where an open file cannot be deleted."""
+
+    def _remove_unless_locked(home: Path) -> None:
+        (home / "lock").unlink()
+        shutil.rmtree(home)
+
+else:
+    import fcntl
+
+    def lock(file: IO[bytes]) -> None:
+        """Wait for the lock on `file`, which lasts until it is closed or the process dies."""
+        with suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(file, fcntl.LOCK_EX)
+
+    def _remove_unless_locked(home: Path) -> None:
+        with (home / "lock").open("ab") as guard:
+            fcntl.flock(guard, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(home)
 
 
-def _partial_prefix(path: Path) -> str:
-    return f".partial-{zlib.crc32(os.fsencode(path.name)):08x}"
+def _guarded_folder(parent: Path) -> tuple[Path, IO[bytes]]:
+    # Until it is locked, another run may take the folder for a leftover.
+    while True:
+        home = parent / f".partial-{secrets.token_hex(8)}"
+        home.mkdir(parents=True)
+        with suppress(FileNotFoundError):
+            guard = (home / "lock").open("ab")
+            lock(guard)
+            if (home / "lock").exists():
+                return home, guard
+            guard.close()

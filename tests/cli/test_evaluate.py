@@ -61,7 +61,9 @@ def test_settings_change_the_model(cli, study):
 def test_two_studies_of_one_name_stay_apart(study, tmp_path):
     twin = shutil.copytree(study, tmp_path / "squares")
     scores = gazecast.evaluate([study, twin, study], "center", split="train", metrics="nss")
-    assert [panel.study for panel in scores.panels] == [str(study), str(twin)]
+    assert [panel.study for panel in scores.panels] == [
+        f"{s.parent.name}/squares" for s in (study, twin)
+    ]
 
 
 def test_one_bad_stimulus_is_reported_and_the_rest_written(cli, study, tmp_path):
@@ -102,7 +104,7 @@ def test_the_tuebingen_export_is_log_densities_in_the_pictures_folders(cli, tmp_
     (pictures / "Art/002.jpg").write_text("no picture")
     run = cli("evaluate", pictures, "-m", "gamma", "--tuebingen", out)
     assert (run.status, "002.jpg" in run.err) == (1, True)
-    assert sorted(out.rglob("*.*")) == [out / "Action/001.npy", out / "Art/001.npy"]
+    assert sorted(out.rglob("*.npy")) == [out / "Action/001.npy", out / "Art/001.npy"]
     logs = np.load(out / "Art/001.npy")
     assert logsumexp(logs) == pytest.approx(0, abs=1e-4)
     expected = gazecast.load("gamma").predict(pictures / "Art/001.jpg").density()

@@ -51,6 +51,8 @@ def test_the_contact_sheet_shows_gaze_where_it_fell(cli):
 def test_a_study_is_replaced_only_on_request_and_other_files_stay(cli, tmp_path):
     cli(*CENTRED)
     (tmp_path / "study/notes.txt").write_text("mine")
+    with (tmp_path / "Ann Smith.csv").open("a") as export:
+        export.write("Cy,=a,500,400\n")
     assert "--overwrite" in cli(*CENTRED).err
     assert cli(*CENTRED, "--overwrite", "--keep-names").status == 0
     assert "Ann" in (tmp_path / "study/fixations.csv").read_text()

@@ -78,10 +78,9 @@ def test_one_frame_odd_sides_and_rotation(tmp_path, size, rotation):
     [
         ("in.png", ["-o", "in.png"], "is an input"),
         ("in.mp4", ["--path-csv", "in.mp4"], "is an input"),
-        ("in.mp4", ["-o", "o.mp4", "--path-csv", "o.mp4"], "a file each"),
-        ("in.mp4", ["-o", "o.png"], "written as MP4"),
-        ("in.png", ["-o", "o.mp4"], "cannot write a picture"),
-        ("in.png", ["-o", "."], "is a folder"),
+        ("in.mp4", ["-o", "o.mp4", "--path-csv", "o.mp4"], "ends in .csv"),
+        ("in.mp4", ["-o", "o.png"], "ends in .mp4"),
+        ("in.png", ["-o", "o.mp4"], "ends in .png"),
     ],
 )
 def test_bad_outputs_are_refused_and_nothing_changes(

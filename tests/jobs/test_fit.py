@@ -73,7 +73,7 @@ def test_declared_splits_are_respected(lab, tmp_path):
     )
     result = gazecast.fit(study, model="center")
     assert {s.split for s in result.trained_on} == {"train"} and len(result.held_out) == 4
-    with pytest.raises(GazecastError, match="--split"):
+    with pytest.raises(GazecastError, match="with `split`"):
         gazecast.fit(with_facts(lab, tmp_path / "t", "split", ["validation"] * 15), model="center")
 
 
@@ -94,6 +94,7 @@ def test_no_group_straddles_the_hold_out(lab, groups, share):
     assert not {s.group for s in training} & {s.group for s in held_out}
 
 
-def test_only_a_model_file_is_ever_replaced(lab):
-    with pytest.raises(GazecastError, match="not a model file"):
-        gazecast.fit(lab, model="center", out=lab / "fixations.csv")
+def test_a_folder_gets_a_file_named_after_the_study_and_the_model(lab, tmp_path):
+    result = gazecast.fit(lab, model="center", out=f"{tmp_path}/results/", holdout=0)
+    assert result.path == tmp_path / "results/lab_center.gazecast"
+    assert gazecast.load(result.path).name == result.model.name == "lab_center"

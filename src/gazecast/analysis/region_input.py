@@ -134,17 +134,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _from_json(content: Any, origin: object, width: int, height: int) -> list[Region]:
     if isinstance(content, list):
         content = {"regions": content}
-    elif isinstance(content, Mapping) and "regions" not in content:
-        if "box" not in content and "polygon" not in content:
-            if isinstance(origin, Path):  # Text in a file is numbers, never another file's name.
-                content = {
-                    name: _typed_numbers(name, value, width, height)
-                    if isinstance(value, str)
-                    else value
-                    for name, value in content.items()
-                }
-            return [_from_value(str(name), value, width, height) for name, value in content.items()]
+    elif isinstance(content, Mapping) and _is_entry(content):
         content = {"regions": [content]}
+    elif isinstance(content, Mapping) and not _is_document(content):
+        if isinstance(origin, Path):  # Text in a file is numbers, never another file's name.
+            content = {
+                name: _typed_numbers(name, value, width, height)
+                if isinstance(value, str)
+                else value
+                for name, value in content.items()
+            }
+        return [_from_value(str(name), value, width, height) for name, value in content.items()]
     try:
         document = msgspec.convert(content, _Document, strict=False)
     except msgspec.ValidationError as error:
@@ -166,6 +166,18 @@ def _from_json(content: Any, origin: object, width: int, height: int) -> list[Re
         region = _from_value(name, entry.box or entry.polygon, width, height)
         regions.append(region.scaled(across or down or 1, down or across or 1))
     return regions
+
+
+def _is_entry(content: Mapping[str, Any]) -> bool:
+    """Whether this is one region with its name, not regions that are named "name" and "box"."""
+    has_shape = "box" in content or "polygon" in content
+    return has_shape and isinstance(content.get("name", ()), str | int | None)
+
+
+def _is_document(content: Mapping[str, Any]) -> bool:
+    """Whether "regions" lists entries, and is not itself the name of a region."""
+    listed = content.get("regions")
+    return isinstance(listed, list | tuple) and all(isinstance(one, Mapping) for one in listed)
 
 
 def _from_value(name: str, value: Any, width: int, height: int) -> Region:

@@ -5,17 +5,20 @@ from typing import Annotated
 
 import typer
 
-from gazecast.analysis.wording import percent, points
-from gazecast.cli.options import FpsOption, JsonOption, ModelOption, SetOption, load_model
-from gazecast.cli.printing import print_json, print_table, progress_bar
-from gazecast.cli.regions import (
-    DEFAULT_OUT,
+from gazecast.cli.options import (
     ErrorsFromOption,
     FirstOption,
-    OutOption,
+    FpsOption,
+    JsonOption,
+    ModelOption,
+    OverwriteOption,
     RegionsOption,
-    print_ending,
+    SetOption,
+    load_model,
+    out_option,
 )
+from gazecast.cli.printing import print_result, progress_bar
+from gazecast.files import DEFAULT_OUT
 
 
 def command(
@@ -36,7 +39,8 @@ def command(
     model: ModelOption = None,
     settings: SetOption = None,
     errors_from: ErrorsFromOption = None,
-    out: OutOption = DEFAULT_OUT,
+    out: Annotated[str, out_option(".png or .csv")] = DEFAULT_OUT,
+    overwrite: OverwriteOption = False,
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -52,26 +56,8 @@ def command(
             first_fixations=first,
             errors_from=errors_from,
             out=out,
+            overwrite=overwrite,
             fps=fps,
             progress=progress,
         )
-    if json:
-        print_json(result)
-        return
-    rows = [
-        (
-            one.version,
-            one.region,
-            percent(one.before),
-            percent(one.after),
-            points(one.change),
-            "-"
-            if one.low is None or one.high is None
-            else f"{points(one.low)} to {points(one.high)}",
-            one.verdict,
-        )
-        for one in result.changes
-    ]
-    baseline = f"in {result.versions[0].input}"
-    print_table(["version", "region", baseline, "share", "change", "90% interval", "verdict"], rows)
-    print_ending(result.notes, result.written)
+    print_result(result, json)

@@ -1,13 +1,20 @@
 """`gazecast crop`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gazecast.cli.options import FpsOption, JsonOption, ModelOption, SetOption, load_model
-from gazecast.cli.printing import print_json, progress_bar
-from gazecast.cli.regions import InputArgument
+from gazecast.cli.options import (
+    FpsOption,
+    InputArgument,
+    JsonOption,
+    ModelOption,
+    OverwriteOption,
+    SetOption,
+    load_model,
+    out_option,
+)
+from gazecast.cli.printing import print_result, progress_bar
 
 
 def command(
@@ -19,19 +26,23 @@ def command(
     size: Annotated[
         str | None, typer.Option("--size", metavar="WxH", help="A window of this many pixels.")
     ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option("--out", "-o", help="The file to write. Without it, the window is printed."),
-    ] = None,
+    out: Annotated[str | None, out_option("picture or .mp4")] = None,
+    overwrite: OverwriteOption = False,
     path_csv: Annotated[
-        Path | None, typer.Option("--path-csv", help="Write the window in each frame to this file.")
+        str | None,
+        typer.Option(
+            "--path-csv", metavar="PATH", help="Write the window in each frame, as --out does."
+        ),
     ] = None,
     model: ModelOption = None,
     settings: SetOption = None,
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Crop to the window that keeps the most attention; in a video, with a steady camera."""
+    """Crop to the window that keeps the most attention; in a video, with a steady camera.
+
+    Without --out, the window is only printed.
+    """
     from gazecast.jobs.crop import crop
 
     with progress_bar("Cropping") as progress:
@@ -41,18 +52,9 @@ def command(
             size=size,
             model=load_model(model, settings),
             out=out,
+            overwrite=overwrite,
             path_csv=path_csv,
             fps=fps,
             progress=progress,
         )
-    window = result.window
-    if json:
-        print_json({**vars(result), "window": window._asdict()})
-        return
-    place = f"at x={window.x}, y={window.y}"
-    if result.path:
-        shots = int(result.path.shot[-1]) + 1
-        place = f"through {shots} shot{'s' * (shots > 1)}, starting {place},"
-    print(f"{window.width} x {window.height} {place} keeps {result.kept:.0%} of the attention")
-    for path in result.written:
-        print(f"wrote {path}")
+    print_result(result, json)

@@ -1,27 +1,23 @@
 """`gazecast demo`."""
 
-from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from gazecast.cli.options import JsonOption, ModelOption
-from gazecast.cli.predict import report
-from gazecast.cli.printing import progress_bar
+from gazecast.cli.options import JsonOption, ModelOption, OverwriteOption, out_option
+from gazecast.cli.printing import print_result, progress_bar
+from gazecast.files import DEMO_OUT
 
 
 def command(
     model: ModelOption = None,
-    out: Annotated[Path, typer.Option("--out", "-o", help="The folder to write to.")] = Path(
-        "gazecast-demo"
-    ),
+    out: Annotated[str, out_option(".html")] = DEMO_OUT,
+    overwrite: OverwriteOption = False,
     json: JsonOption = False,
 ) -> None:
     """Predict a sample photo and a clip made from it."""
     from gazecast.jobs.demo import demo
 
     with progress_bar("Predicting") as progress:
-        batch = demo(model=model, out=out, progress=progress)
-    report(batch, out, json=json)
+        result = demo(model=model, out=out, overwrite=overwrite, progress=progress)
+    print_result(result, json)
     if not json:
-        print(f"Open {out / 'index.html'} in a browser to explore them.")
+        print("Open the page in a browser to explore them.")

@@ -1,7 +1,5 @@
 """`gazecast evaluate`."""
 
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -9,14 +7,15 @@ import typer
 
 from gazecast.cli.options import (
     JsonOption,
+    OverwriteOption,
     SchedulerOption,
     SetOption,
     WorkersOption,
     load_model,
+    out_option,
     parse_settings,
 )
-from gazecast.cli.printing import print_json, progress_bar
-from gazecast.cli.score_tables import print_scores
+from gazecast.cli.printing import print_result, progress_bar
 from gazecast.errors import GazecastError
 
 
@@ -38,10 +37,8 @@ def command(
     raw: Annotated[
         bool, typer.Option("--raw", help="Score each method's map before calibration.")
     ] = False,
-    out: Annotated[
-        Path | None,
-        typer.Option("--out", "-o", help="Write scores.csv, summary.json and report.html here."),
-    ] = None,
+    out: Annotated[str | None, out_option(".csv, .json or .html")] = None,
+    overwrite: OverwriteOption = False,
     metrics: Annotated[
         list[str] | None,
         typer.Option(
@@ -69,7 +66,7 @@ def command(
         bool, typer.Option("--include-seen", help="Also score stimuli that a model was trained on.")
     ] = False,
     tuebingen: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
             metavar="DIR",
             help="Score nothing: take folders of pictures, and write a model's log densities here "
@@ -82,20 +79,33 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Score models against recorded gaze, with intervals, tests and a report."""
-    if tuebingen:
-        if raw or best_maps or split or len(models or []) > 1:
+    if tuebingen is not None:
+        if raw or best_maps or split or out or len(models or []) > 1:
             raise GazecastError("--tuebingen writes one model's densities for whole folders")
-        _export(studies, models[0] if models else None, settings, tuebingen, workers, json)
+        from gazecast.jobs.tuebingen import export_tuebingen
+
+        with progress_bar("Predicting") as progress:
+            batch = export_tuebingen(
+                studies,
+                load_model(models[0] if models else None, settings),
+                out=tuebingen,
+                overwrite=overwrite,
+                workers=workers,
+                scheduler=scheduler,
+                progress=progress,
+            )
+        print_result(batch, json)
         return
-    from gazecast.jobs.evaluate import OUTPUTS, evaluate
+    from gazecast.jobs.evaluate import evaluate
 
     with progress_bar("Scoring") as progress:
         scores = evaluate(
             studies,
-            models,
+            models or None,
             split=split,
             raw=raw,
             out=out,
+            overwrite=overwrite,
             metrics=metrics,
             rank_by=rank_by,
             pair=pair,
@@ -107,38 +117,4 @@ def command(
             scheduler=scheduler,
             progress=progress,
         )
-    if json:
-        print_json(scores.summary())
-    else:
-        print_scores(scores)
-        for path in [out / name for name in OUTPUTS] if out else []:
-            print(f"wrote {path}")
-    _exit_on(scores.failures)
-
-
-def _export(
-    folders: list[Path],
-    model: str | None,
-    settings: list[str] | None,
-    out: Path,
-    workers: int | None,
-    json: bool,
-) -> None:
-    from gazecast.jobs.tuebingen import export_tuebingen
-
-    with progress_bar("Predicting") as progress:
-        export = export_tuebingen(
-            folders, load_model(model, settings), out=out, workers=workers, progress=progress
-        )
-    if json:
-        print_json(export)
-    else:
-        print(f"log densities written to {out}: {len(export.written)}")
-    _exit_on(export.failures)
-
-
-def _exit_on(failures: Sequence[str]) -> None:
-    for failure in failures:
-        print(f"gazecast: {failure}", file=sys.stderr)
-    if failures:
-        raise typer.Exit(1)
+    print_result(scores, json)

@@ -5,14 +5,21 @@ from typing import Annotated
 
 import typer
 
-from gazecast.cli.options import JsonOption, ModelOption, SetOption, load_model
-from gazecast.cli.printing import print_json, progress_bar
-from gazecast.cli.score_tables import print_scores
+from gazecast.cli.options import (
+    JsonOption,
+    ModelOption,
+    OverwriteOption,
+    SetOption,
+    load_model,
+    out_option,
+)
+from gazecast.cli.printing import print_result, progress_bar
 
 
 def command(
     studies: Annotated[list[Path], typer.Argument(help="Study folders.")],
-    out: Annotated[Path, typer.Option("--out", "-o", help="The model file to write.")],
+    out: Annotated[str, out_option(".gazecast")],
+    overwrite: OverwriteOption = False,
     model: ModelOption = None,
     settings: SetOption = None,
     split: Annotated[
@@ -35,32 +42,13 @@ def command(
     with progress_bar("Fitting") as progress:
         result = fit(
             studies,
-            model=load_model(model, settings) if settings else model,
+            model=load_model(model, settings),
             out=out,
+            overwrite=overwrite,
             split=split,
             holdout=holdout,
             extend=extend,
             calibration_only=calibration_only,
             progress=progress,
         )
-    if json:
-        print_json(
-            {
-                "path": result.path,
-                "fitted": result.fitted,
-                "trained_on": [f"{s.study}/{s.name}" for s in result.trained_on],
-                "held_out": [f"{s.study}/{s.name}" for s in result.held_out],
-                "verdicts": [
-                    {**vars(v), "gain_bits": v.gain_bits._asdict()} for v in result.verdicts
-                ],
-                "scores": result.scores and result.scores.summary(),
-            }
-        )
-        return
-    counts = f"{len(result.trained_on)} stimuli, with {len(result.held_out)} held out"
-    print(f"Fitted {result.fitted} on {counts}.\n")
-    if result.scores:
-        print_scores(result.scores, tests=False, variants=False)
-    else:
-        print("With nothing held out, it is not known whether the fit is better than stock.")
-    print(*result.verdicts, f"wrote {result.path}", sep="\n")
+    print_result(result, json)

@@ -1,20 +1,28 @@
 """`gazecast foveate`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gazecast.cli.options import FpsOption, JsonOption, ModelOption, SetOption, load_model
-from gazecast.cli.printing import print_json, progress_bar
+from gazecast.cli.options import (
+    FpsOption,
+    InputArgument,
+    JsonOption,
+    ModelOption,
+    OverwriteOption,
+    SetOption,
+    load_model,
+    out_option,
+)
+from gazecast.cli.printing import print_result, progress_bar
 from gazecast.errors import GazecastError
+from gazecast.files import DEFAULT_OUT
 
 
 def command(
-    source: Annotated[Path, typer.Argument(help="A picture or a video.")],
-    out: Annotated[Path, typer.Option("--out", "-o", help="A file or a folder.")] = Path(
-        "gazecast-out"
-    ),
+    source: InputArgument,
+    out: Annotated[str, out_option("picture or .mp4")] = DEFAULT_OUT,
+    overwrite: OverwriteOption = False,
     at: Annotated[
         list[str] | None,
         typer.Option(
@@ -53,9 +61,10 @@ def command(
         field_deg = Viewing.from_screen(width_cm=width_cm, distance_cm=distance_cm).field_deg
     field_deg = Viewing.field_deg if field_deg is None else field_deg
     with progress_bar("Foveating") as progress:
-        path = foveate_file(
+        result = foveate_file(
             source,
             out=out,
+            overwrite=overwrite,
             at=[_point(text) for text in at or []],
             follow=follow,
             viewing=Viewing(field_deg, px_per_degree, half_resolution_deg),
@@ -65,10 +74,7 @@ def command(
             fps=fps,
             progress=progress,
         )
-    if json:
-        print_json({"written": [path]})
-    else:
-        print(f"wrote {path}")
+    print_result(result, json)
 
 
 def _point(text: str) -> tuple[float, float]:

@@ -1,21 +1,16 @@
 """`gazecast import`."""
 
 import re
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from gazecast.cli.options import JsonOption
-from gazecast.cli.printing import print_json, progress_bar
+from gazecast.cli.options import JsonOption, OverwriteOption
+from gazecast.cli.printing import print_result, progress_bar
 from gazecast.errors import GazecastError
 
-if TYPE_CHECKING:
-    from gazecast.study.importers.summary import ImportSummary
-
 _SPELLINGS = {"centred": "centered", "normalised": "normalized"}
-_MAX_SKIPPED_SHOWN = 10
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -26,7 +21,7 @@ def command(
     sources: Annotated[
         list[Path], typer.Argument(metavar="SOURCE...", help="Files of gaze, or folders of them.")
     ],
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="STUDY", help="The folder to write.")],
+    out: Annotated[str, typer.Option("--out", "-o", metavar="STUDY", help="The folder to write.")],
     stimuli: Annotated[
         Path | None, _option("DIR", "The pictures and clips, if they are not beside the gaze.")
     ] = None,
@@ -73,9 +68,7 @@ def command(
     keep_names: Annotated[
         bool, typer.Option("--keep-names", help="Keep observers' names in place of codes.")
     ] = False,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the study at --out.")
-    ] = False,
+    overwrite: OverwriteOption = False,
     json: JsonOption = False,
 ) -> None:
     """Make a study from an eye tracker's export, a table or a public data set."""
@@ -92,7 +85,7 @@ def command(
             stimulus=stimulus,
             columns=dict(map(_role_and_name, column or [])),
             rows=_word(rows),
-            screen=screen and _numbers(screen, "--screen", "1920x1080"),
+            screen=_numbers(screen, "--screen", "1920x1080") if screen else None,
             placement=_numbers(str(placement), "--placement", "160,0,1600,1080")
             if is_rectangle
             else _word(placement),
@@ -108,15 +101,10 @@ def command(
             max_outside=max_outside,
             keep_names=keep_names,
         )
-    if json:
-        print_json(
-            {key: value for key, value in asdict(summary).items() if key != "observer_codes"}
-        )
-    else:
-        _print_summary(summary)
+    print_result(summary, json)
 
 
-def _word(text: str | None) -> str | None:
+def _word(text: str | None) -> Any:
     """A choice in any letter case, and in British spelling too."""
     word = text and text.strip().lower()
     return word and _SPELLINGS.get(word, word.replace("centre", "center"))
@@ -129,36 +117,8 @@ def _role_and_name(assignment: str) -> tuple[str, str]:
     return role.strip().lower(), name.strip()
 
 
-def _numbers(text: str, option: str, example: str) -> tuple[float, ...]:
+def _numbers(text: str, option: str, example: str) -> Any:
     try:
         return tuple(float(part) for part in re.split(r"[\s,xX\u00d7*]+", text.strip()))
     except ValueError:
         raise GazecastError(f"{option} takes numbers such as {example}, not '{text}'.") from None
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
-
-
-def _rows(count: int, kind_and_reason: str) -> str:
-    return _counted(count, re.sub(r"s\b", "", kind_and_reason, count=1), kind_and_reason)
-
-
-def _print_summary(summary: "ImportSummary") -> None:
-    files = (f"{_counted(n, 'file', 'files')} ({name})" for name, n in summary.formats.items())
-    kept = " and ".join(_rows(count, kind) for kind, count in summary.kept.items())
-    observers = _counted(summary.observers, "observer", "observers")
-    skipped = summary.skipped[:_MAX_SKIPPED_SHOWN]
-    if more := len(summary.skipped) - len(skipped):
-        skipped.append(f"{more:,} more; --json lists them all.")
-    lines = [
-        ("Read", ", ".join(files)),
-        *(("Skipped", reason) for reason in skipped),
-        ("Kept", f"{kept} of {observers} on {_counted(summary.stimuli, 'stimulus', 'stimuli')}"),
-        *(("Dropped", _rows(count, reason)) for reason, count in summary.dropped.items()),
-        *(("Note", note) for note in summary.notes),
-        ("Wrote", str(summary.study)),
-        ("Check", f"that the gaze lies on the right things in {summary.contact_sheet}"),
-    ]
-    for label, text in lines:
-        print(f"{label:<9}{text}")

@@ -9,6 +9,7 @@ from importlib import import_module
 import typer
 
 from gazecast import __version__
+from gazecast.cli.printing import print_error
 from gazecast.errors import GazecastError, naming_flags
 
 # Each module has a function `command`, and imports nothing heavy until that runs.
@@ -76,9 +77,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     except (GazecastError, OSError) as error:
-        print(f"gazecast: {error}", file=sys.stderr)
+        print_error(error)
         return 1
     except MemoryError:
-        print("gazecast: there is not enough memory for this input", file=sys.stderr)
+        print_error("there is not enough memory for this input")
         return 1
     return 0

@@ -1,12 +1,14 @@
 """`gazecast models`."""
 
+import sys
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from gazecast.cli.options import JsonOption
-from gazecast.cli.printing import print_json, print_table
+from gazecast.cli.printing import print_json
+from gazecast.jobs.text import TextTable, write_text
 
 
 def command(
@@ -32,8 +34,8 @@ def _list_all(json: bool) -> None:
         )
         return
     rows = [(entry.name, "yes" if entry.uses_motion else "no", entry.paper) for entry in entries]
-    print_table(["model", "uses motion", "paper"], rows)
-    print(f"\nThe default is {DEFAULT_MODEL}. 'gazecast models NAME' shows a model's settings.")
+    hint = f"The default is {DEFAULT_MODEL}. 'gazecast models NAME' shows a model's settings."
+    write_text([TextTable(["model", "uses motion", "paper"], rows), hint], sys.stdout)
 
 
 def _describe(source: str, json: bool) -> None:
@@ -44,6 +46,6 @@ def _describe(source: str, json: bool) -> None:
     if json:
         print_json({"name": model.name, "settings": settings, "trained_on": studies})
         return
-    print_table(["setting", "value"], settings.items())
-    if studies:
-        print(f"\nTrained on {len(model.trained_on.fingerprints)} stimuli of {', '.join(studies)}.")
+    table = TextTable(["setting", "value"], list(settings.items()))
+    trained = f"Trained on {len(model.trained_on.fingerprints)} stimuli of {', '.join(studies)}."
+    write_text([table, trained] if studies else [table], sys.stdout)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,19 +10,44 @@ from gazecast.errors import GazecastError
 if TYPE_CHECKING:
     from gazecast.models.provider import Provider
 
+InputArgument = Annotated[Path, typer.Argument(metavar="INPUT", help="A picture or a video.")]
 ModelOption = Annotated[
     str | None,
     typer.Option(
         "--model",
         "-m",
         metavar="MODEL",
-        help="A name from 'gazecast models', a model file, or a study folder for its recorded "
-        "gaze.  [default: neural]",
+        help="A name from 'gazecast models', a model file, a folder of maps, or a study "
+        "folder for its recorded gaze.  [default: neural]",
     ),
 ]
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the model. Repeatable."),
+]
+OverwriteOption = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Also replace files that are your own, or that you edited."),
+]
+RegionsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--regions",
+        "--region",
+        "-r",
+        metavar="FILE|NAME=X,Y,W,H",
+        help="A JSON, CSV or mask file, or a typed box or polygon. Repeatable.  "
+        "[default: the hot spots]",
+    ),
+]
+FirstOption = Annotated[
+    int, typer.Option("--first", help="How many fixations count as the first few.")
+]
+ErrorsFromOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--errors-from", metavar="STUDY", help="Measure the model's error on this study first."
+    ),
 ]
 FpsOption = Annotated[
     float | None, typer.Option("--fps", help="Read a folder of pictures as one clip at this rate.")
@@ -34,6 +60,11 @@ SchedulerOption = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
 ]
+
+
+def out_option(files: str) -> Any:
+    """`--out`, for a command that can write `files`. It is text, as a Path drops a last slash."""
+    return typer.Option("--out", "-o", metavar="PATH", help=f"A folder, or one {files} file.")
 
 
 def parse_settings(assignments: list[str] | None) -> dict[str, str]:

@@ -1,8 +1,7 @@
 """`gazecast predict`."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,25 +9,22 @@ from gazecast.cli.options import (
     FpsOption,
     JsonOption,
     ModelOption,
+    OverwriteOption,
     SchedulerOption,
     SetOption,
     WorkersOption,
     load_model,
+    out_option,
 )
-from gazecast.cli.printing import print_json, progress_bar
-
-if TYPE_CHECKING:
-    from gazecast.jobs.predict import Batch
-
-_MOST_PATHS_LISTED = 8
+from gazecast.cli.printing import print_result, progress_bar
+from gazecast.files import DEFAULT_OUT
 
 
 def command(
     inputs: Annotated[list[Path], typer.Argument(help="Pictures, videos, or folders of these.")],
     model: ModelOption = None,
-    out: Annotated[Path, typer.Option("--out", "-o", help="The folder to write to.")] = Path(
-        "gazecast-out"
-    ),
+    out: Annotated[str, out_option("picture, .mp4, .npy, .npz or .html")] = DEFAULT_OUT,
+    overwrite: OverwriteOption = False,
     formats: Annotated[
         list[str] | None,
         typer.Option(
@@ -48,34 +44,16 @@ def command(
     from gazecast.jobs.predict import predict
 
     with progress_bar("Predicting") as progress:
-        batch = predict(
+        result = predict(
             inputs,
             model=load_model(model, settings),
             out=out,
-            formats=formats or "overlay",
+            overwrite=overwrite,
+            formats=formats or None,
             raw=raw,
             fps=fps,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
         )
-    report(batch, out, json=json)
-
-
-def report(batch: "Batch", out: Path, *, json: bool) -> None:
-    """Print what a batch did, and exit with status 1 if any input failed."""
-    if json:
-        print_json(batch)
-    else:
-        if len(batch.written) > _MOST_PATHS_LISTED:
-            print(f"wrote {len(batch.written)} files in {out}")
-        else:
-            for path in batch.written:
-                print(f"wrote {path}")
-        if batch.skipped:
-            print(f"already up to date in {out}: {len(batch.skipped)}")
-    for failure in batch.failed:
-        print(f"gazecast: {failure.message}", file=sys.stderr)
-    if batch.failed:
-        print(f"gazecast: inputs that failed: {len(batch.failed)}", file=sys.stderr)
-        raise typer.Exit(1)
+    print_result(result, json)

@@ -1,34 +1,40 @@
-"""Tables, JSON and progress bars."""
+"""Results, errors and progress bars on the terminal."""
 
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import typer
+
+from gazecast.jobs.text import as_json, printable, write_text
+
+if TYPE_CHECKING:
+    from gazecast.jobs.result import Result
 
 
-def print_json(result: object) -> None:
-    """Print dataclasses, paths and NumPy values as JSON. NaN becomes null."""
-    import msgspec
+def print_result(result: "Result", json: bool) -> None:
+    """Print any result, and exit with status 1 if any of its inputs failed."""
+    if json:
+        print_json(result.to_dict())
+    else:
+        write_text(result._blocks(), sys.stdout)
+    for failure in result.failures:
+        print_error(failure)
+    if len(result.failures) > 1:
+        print_error(f"{len(result.failures)} inputs failed")
+    if result.failures:
+        raise typer.Exit(1)
 
-    def plain(value: object) -> object:
-        return value.tolist() if hasattr(value, "tolist") else os.fspath(value)  # type: ignore[call-overload]
 
-    print(msgspec.json.format(msgspec.json.encode(result, enc_hook=plain)).decode())
+def print_json(value: object) -> None:
+    """Print in UTF-8, whatever the console's encoding."""
+    typer.echo(as_json(value).encode() if hasattr(sys.stdout, "buffer") else as_json(value))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table. Cells stay plain text, and are never cut short."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title in header:
-        table.add_column(Text(title), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+def print_error(message: object) -> None:
+    """Print to standard error."""
+    print(f"gazecast: {printable(str(message))}", file=sys.stderr)
 
 
 @contextmanager

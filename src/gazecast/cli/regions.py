@@ -1,41 +1,22 @@
 """`gazecast regions`."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from gazecast.analysis.wording import percent, percent_range
-from gazecast.cli.options import FpsOption, JsonOption, ModelOption, SetOption, load_model
-from gazecast.cli.printing import print_json, print_table, progress_bar
-
-DEFAULT_OUT = Path("gazecast-out")
-
-InputArgument = Annotated[Path, typer.Argument(metavar="INPUT", help="A picture or a video.")]
-OutOption = Annotated[
-    Path, typer.Option("--out", "-o", help="The folder to write to, or one .png or .csv file.")
-]
-RegionsOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--regions",
-        "--region",
-        "-r",
-        metavar="FILE|NAME=X,Y,W,H",
-        help="A JSON, CSV or mask file, or a typed box or polygon. Repeatable.  "
-        "[default: the hot spots]",
-    ),
-]
-FirstOption = Annotated[
-    int, typer.Option("--first", help="How many fixations count as the first few.")
-]
-ErrorsFromOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--errors-from", metavar="STUDY", help="Measure the model's error on this study first."
-    ),
-]
+from gazecast.cli.options import (
+    ErrorsFromOption,
+    FirstOption,
+    FpsOption,
+    InputArgument,
+    JsonOption,
+    ModelOption,
+    OverwriteOption,
+    RegionsOption,
+    SetOption,
+    load_model,
+    out_option,
+)
+from gazecast.cli.printing import print_result, progress_bar
+from gazecast.files import DEFAULT_OUT
 
 
 def command(
@@ -45,7 +26,8 @@ def command(
     model: ModelOption = None,
     settings: SetOption = None,
     errors_from: ErrorsFromOption = None,
-    out: OutOption = DEFAULT_OUT,
+    out: Annotated[str, out_option(".png, .csv or .json")] = DEFAULT_OUT,
+    overwrite: OverwriteOption = False,
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -60,37 +42,8 @@ def command(
             first_fixations=first,
             errors_from=errors_from,
             out=out,
+            overwrite=overwrite,
             fps=fps,
             progress=progress,
         )
-    if json:
-        print_json(result)
-        return
-    rows = [
-        (
-            one.name,
-            percent(one.share),
-            "-" if one.low is None or one.high is None else percent_range(one.low, one.high),
-            percent(one.area),
-            f"{one.lift:.1f}",
-            percent(one.seen_first),
-            ",".join(f"{value:.0f}" for value in one.bounds),
-        )
-        for one in result.regions
-    ]
-    header = [
-        "region",
-        "share",
-        "90% interval",
-        "area",
-        "lift",
-        f"seen in first {first}",
-        "x,y,w,h",
-    ]
-    print_table(header, rows)
-    print_ending(result.notes, result.written)
-
-
-def print_ending(notes: Sequence[str], written: Sequence[Path]) -> None:
-    """Print what follows a table."""
-    print("", *notes, *(f"wrote {path}" for path in written), sep="\n")
+    print_result(result, json)

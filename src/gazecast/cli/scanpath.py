@@ -4,11 +4,18 @@ from typing import Annotated
 
 import typer
 
-from gazecast.cli.options import FpsOption, JsonOption, ModelOption, SetOption, load_model
-from gazecast.cli.printing import print_json, print_table, progress_bar
-from gazecast.cli.regions import DEFAULT_OUT, InputArgument, OutOption, print_ending
-
-_MOST_ROWS_PRINTED = 50
+from gazecast.cli.options import (
+    FpsOption,
+    InputArgument,
+    JsonOption,
+    ModelOption,
+    OverwriteOption,
+    SetOption,
+    load_model,
+    out_option,
+)
+from gazecast.cli.printing import print_result, progress_bar
+from gazecast.files import DEFAULT_OUT
 
 
 def command(
@@ -25,7 +32,8 @@ def command(
     seed: Annotated[int, typer.Option("--seed", help="Another seed gives other scanpaths.")] = 0,
     model: ModelOption = None,
     settings: SetOption = None,
-    out: OutOption = DEFAULT_OUT,
+    out: Annotated[str, out_option(".png or .csv")] = DEFAULT_OUT,
+    overwrite: OverwriteOption = False,
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -41,13 +49,8 @@ def command(
             natural=natural,
             seed=seed,
             out=out,
+            overwrite=overwrite,
             fps=fps,
             progress=progress,
         )
-    if json:
-        print_json(result)
-        return
-    rows = result.rows()
-    print_table(["observer", "x", "y", "onset_ms", "duration_ms"], rows[:_MOST_ROWS_PRINTED])
-    more = len(rows) - _MOST_ROWS_PRINTED
-    print_ending([f"and {more} more fixations"] if more > 0 else [], result.written)
+    print_result(result, json)

@@ -1,1 +1,5 @@
 """What each command does, as Python calls."""
+
+from gazecast.lazy import submodules
+
+__getattr__ = submodules(__name__)

@@ -1,10 +1,9 @@
-"""`gazecast compare`: how attention differs between versions of a design."""
+"""`compare`: how attention differs between versions of a design."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,40 +12,74 @@ from gazecast.analysis.findings import Change, change_between
 from gazecast.analysis.hot_spots import hot_spots
 from gazecast.analysis.region_input import RegionSource, read_regions, region_files
 from gazecast.analysis.shapes import Region
-from gazecast.arrays import Map
+from gazecast.analysis.wording import percent, points
+from gazecast.arrays import Image, Map
 from gazecast.errors import GazecastError
-from gazecast.jobs.regions import (
+from gazecast.files import PathLike
+from gazecast.jobs.destination import inputs_in
+from gazecast.jobs.measuring import (
     SHARE_COLUMNS,
-    ErrorStudy,
     RegionsResult,
-    caption,
     margins_for,
     measure,
-    panel_of,
+    outputs_for,
     share_row,
-    write_rows,
 )
-from gazecast.jobs.subject import Destination, Pictured, Source, Subject, destinations
+from gazecast.jobs.result import Outputs, Result, table_of
+from gazecast.jobs.subject import Source, Subject, told_apart
+from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.media.images import save_picture
 from gazecast.models.registry import ModelSource, load
 from gazecast.report.comparison import comparison_picture
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MAX_VERSIONS = 8
 
 
-@dataclass(eq=False)
-class Comparison(Pictured):
+@dataclass(frozen=True, eq=False)
+class CompareResult(Result):
     """Each version's regions, and each later version's changes from the first."""
 
     versions: list[RegionsResult]
     changes: list[Change]
-    notes: list[str]
-    written: list[Path] = field(default_factory=list)
+    """Each with its `region`, `version`, `before`, `after`, `change`, `low`, `high`, `verdict`."""
+    differences: list[Map] = field(repr=False)
+    """For each later version, its density less the first's, on its own grid."""
 
-    def __post_init__(self) -> None:
-        self.differences: list[Map] = []
-        """For each later version, its density less the first's, on its own grid."""
+    def tables(self) -> "dict[str, pl.DataFrame]":
+        """`changes`, with a row for each version and region."""
+        found = {(c.version, c.region): (c.change, c.low, c.high, c.verdict) for c in self.changes}
+        rows = (
+            (one.input, *share_row(region), *found.get((one.input, region.name), [None] * 4))
+            for one in self.versions
+            for region in one.regions
+        )
+        columns = ("version", *SHARE_COLUMNS, "change", "change_low", "change_high", "verdict")
+        return {"changes": table_of(rows, columns)}
+
+    def _draw(self) -> Image:
+        panels = [version._shown() for version in self.versions]
+        small_print = [self.versions[0]._credit, *self.notes]
+        return comparison_picture(panels, self.differences, self.changes, small_print)
+
+    def _body(self) -> Iterator[Block]:
+        rows = [
+            (
+                c.version,
+                c.region,
+                percent(c.before),
+                percent(c.after),
+                points(c.change),
+                "-" if c.low is None or c.high is None else f"{points(c.low)} to {points(c.high)}",
+                c.verdict,
+            )
+            for c in self.changes
+        ]
+        baseline = f"in {self.versions[0].input}"
+        header = ["version", "region", baseline, "share", "change", "90% interval", "verdict"]
+        yield TextTable(header, rows)
 
 
 def compare(
@@ -56,35 +89,44 @@ def compare(
     regions_by_version: Sequence[RegionSource] | None = None,
     model: ModelSource = None,
     first_fixations: int = 3,
-    errors_from: ErrorStudy = None,
-    out: Destination = None,
+    errors_from: PathLike | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
     fps: float | None = None,
     progress: Progress = no_progress,
-) -> Comparison:
+) -> CompareResult:
     """Compare two or more pictures, or videos, with the first.
 
     `regions` are in the first version's pixels and apply to all. Where a region moves, give
     `regions_by_version`: one set for each version, matched by name. With neither, the regions are
     the hot spots of all versions together.
+
+    >>> result = gazecast.compare({"old": "photo.jpg", "new": "photo.jpg"}, "face=110,20,70,80")
+    >>> result.changes[0].verdict
+    'within error'
     """
     sources = list(versions.values()) if isinstance(versions, Mapping) else versions
     if isinstance(sources, str | os.PathLike) or not 2 <= len(sources) <= MAX_VERSIONS:
         raise GazecastError(f"give from 2 to {MAX_VERSIONS} versions to compare")
-    loaded = load(model)
-    subjects = [Subject(source, loaded, fps=fps, progress=progress) for source in sources]
+    provider = load(model)
+    subjects = [Subject(source, provider, fps, progress) for source in sources]
     if len({subject.is_video for subject in subjects}) > 1:
         raise GazecastError("the versions must be all pictures or all videos")
-    names = list(map(str, versions)) if isinstance(versions, Mapping) else _names(subjects)
-    inputs = [*(s.path for s in subjects), *region_files([regions, regions_by_version])]  # type: ignore[list-item]
+    names = told_apart([s.name for s in subjects], [s.path for s in subjects])
+    for subject, name in zip(subjects, versions if isinstance(versions, Mapping) else names):  # noqa: B905
+        subject.name = str(name)
+    regions = list(regions) if isinstance(regions, Iterator) else regions
+    inputs = [path for subject in subjects for path in subject.inputs]
+    inputs += inputs_in(errors_from, *region_files(regions), *region_files(regions_by_version))
     stem = f"{subjects[0].stem}_vs_{subjects[1].stem}"[:200]
-    picture, table = destinations(out, [f"{stem}.png", f"{stem}.csv"], inputs)
-    for subject, name in zip(subjects, names, strict=True):
-        subject.name = name
+    outputs = Outputs({"picture": f"{stem}.png", "changes": f"{stem}.csv"}, inputs)
+    destination = outputs.claim(out, overwrite)
 
     shapes = _shapes(subjects, regions, regions_by_version)
-    margins = margins_for(loaded, errors_from, is_video=subjects[0].is_video)
+    margins = margins_for(subjects[0], errors_from)
     measured = [
-        measure(*pair, margins, first_fixations) for pair in zip(subjects, shapes, strict=True)
+        measure(subject, own, margins, first_fixations, outputs_for(subject, inputs))
+        for subject, own in zip(subjects, shapes, strict=True)
     ]
     changes = [
         change_between(measured[0][region.name], region, later.input)
@@ -92,31 +134,10 @@ def compare(
         for region in later.regions
     ]
     notes = list(dict.fromkeys(note for version in measured for note in version.notes))
-    result = Comparison(measured, changes, notes)
     first = subjects[0].overall
-    result.differences = [s.overall.grid - laid_over(first, s.overall) for s in subjects[1:]]
-    panels = [
-        panel_of(subject, subject.name, own, version.regions)
-        for subject, own, version in zip(subjects, shapes, measured, strict=True)
-    ]
-    small_print = caption(subjects[0], notes)
-    result._draw = partial(comparison_picture, panels, result.differences, changes, small_print)
-    if picture:
-        save_picture(result.picture(), picture)
-    if table:
-        _write_table(result, table)
-    result.written = [path for path in (picture, table) if path]
-    return result
-
-
-def _names(subjects: Sequence[Subject]) -> list[str]:
-    """The files' names; with their folders, or else numbered, where those are not distinct."""
-    plain = [subject.name for subject in subjects]
-    with_folder = [f"{s.path.absolute().parent.name}/{s.name}" if s.path else "" for s in subjects]
-    numbered = [f"{name} {number}" for number, name in enumerate(plain, 1)]
-    return next(
-        names for names in (plain, with_folder, numbered) if len(set(names) - {""}) == len(names)
-    )
+    differences = [s.overall.grid - laid_over(first, s.overall) for s in subjects[1:]]
+    result = CompareResult(measured, changes, differences, notes=notes, _outputs=outputs)
+    return result._written_to(destination)
 
 
 def _shapes(
@@ -154,14 +175,3 @@ def _shapes(
         [*(region.scaled(*stretch(first, subject)) for region in common), *regions]
         for subject, regions in zip(subjects, own, strict=True)
     ]
-
-
-def _write_table(result: Comparison, path: Path) -> None:
-    changes = {(c.version, c.region): (c.change, c.low, c.high, c.verdict) for c in result.changes}
-    rows = [
-        (version.input, *share_row(region), *changes.get((version.input, region.name), [None] * 4))
-        for version in result.versions
-        for region in version.regions
-    ]
-    columns = ("version", *SHARE_COLUMNS, "change", "change_low", "change_high", "verdict")
-    write_rows(rows, columns, path)

@@ -1,36 +1,81 @@
-"""`gazecast crop`: the part of a picture or video that keeps the most attention."""
+"""`crop`: the part of a picture or video that keeps the most attention."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gazecast.analysis.camera import CameraPath, Steadiness, kept_share, plan, survey
 from gazecast.analysis.shapes import Box
 from gazecast.analysis.shares import Meter
 from gazecast.analysis.window import Pair, Window, best_window, window_size
-from gazecast.errors import GazecastError
-from gazecast.jobs.subject import Destination, Source, check_output, open_source
+from gazecast.arrays import Image
+from gazecast.files import PathLike
+from gazecast.jobs.destination import suffixes_like
+from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.subject import Source, Subject
+from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip, read_ahead
-from gazecast.media.images import Picture
-from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX, Frame
+from gazecast.media.medium import Frame, Still
 from gazecast.media.original import save_part
-from gazecast.media.sources import check_video_name
-from gazecast.models.provider import Provider
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
-@dataclass(eq=False)
-class CropResult:
+@dataclass(frozen=True, eq=False)
+class CropResult(Result):
     """Where the window lies, in the pixels of the input as displayed."""
 
     window: Window
-    """For a video, in its first frame."""
+    """Its x, y, width and height; for a video, in the first frame."""
     kept: float
     """The share of predicted attention inside the window."""
-    path: CameraPath | None = None
-    """For a video, the window's corner in every frame."""
-    written: list[Path] = field(default_factory=list)
+    path: CameraPath | None
+    """For a video, the arrays `time_s`, `x`, `y` and `shot`, with a value for each frame."""
+    _medium: Still | Clip = field(repr=False)
+    _progress: Progress = field(default=no_progress, repr=False)
+
+    def tables(self) -> "dict[str, pl.DataFrame]":
+        """`path`: the window, or for a video the window in each frame."""
+        import polars as pl
+
+        window, path = self.window._asdict(), self.path
+        if path is None:
+            return {"path": pl.DataFrame([window])}
+        moving = {"time_s": path.time_s.round(6), **window, "x": path.x, "y": path.y}
+        return {"path": pl.DataFrame({**moving, "shot": path.shot}).with_row_index("frame")}
+
+    def _draw(self) -> Image:
+        x, y, width, height = self.window
+        return next(iter(self._medium)).rgb()[y : y + height, x : x + width]
+
+    def _body(self) -> Iterator[Block]:
+        x, y, width, height = self.window
+        place = f"at x={x}, y={y}"
+        if self.path:
+            place = f"through {counted(int(self.path.shot[-1]) + 1, 'shot')}, starting {place},"
+        yield f"{width} x {height} {place} keeps {self.kept:.0%} of the attention"
+
+    def _write(self, kind: str, path: Path) -> None:
+        if kind != "crop":
+            super()._write(kind, path)
+        elif isinstance(self._medium, Still):
+            save_part(self._medium.picture, self.window, path)
+        else:
+            self._film(self._medium, path)
+
+    def _film(self, clip: Clip, file: Path) -> None:
+        from gazecast.media.video_writer import write_video
+
+        assert self.path is not None
+        frames = _counted(read_ahead(clip, [(clip.height, clip.width)]), clip, self._progress, 1, 2)
+        width, height = self.window[2:]
+        with write_video(file, fps=clip.fps, sound_from=clip.path) as write:
+            for frame, x, y in zip(frames, self.path.x, self.path.y, strict=True):
+                write(frame.rgb()[y : y + height, x : x + width], frame.time_s)
 
 
 def crop(
@@ -39,8 +84,9 @@ def crop(
     aspect: Pair | None = None,
     size: Pair | None = None,
     model: ModelSource = None,
-    out: Destination = None,
-    path_csv: Destination = None,
+    out: PathLike | None = None,
+    path_csv: PathLike | None = None,
+    overwrite: bool = False,
     fps: float | None = None,
     progress: Progress = no_progress,
 ) -> CropResult:
@@ -48,68 +94,38 @@ def crop(
 
     In a video the window moves like a steady camera. `out` takes the cropped picture or video,
     and `path_csv` the window in each frame.
+
+    >>> gazecast.crop("photo.jpg", aspect="1:1", out="square.jpg").window.width
+    240
     """
-    medium = open_source(source, fps, min_width_px=SMALLEST_DECODED_WIDTH_PX)
-    is_video = isinstance(medium, Clip)
-    sides = window_size(medium.width, medium.height, aspect=aspect, size=size, even=is_video)
-    file, table = (None if given is None else Path(given) for given in (out, path_csv))
-    written = [path for path in (file, table) if path]
-    for path in written:
-        check_output(path, [medium.path])
-    if file and table and file.resolve() == table.resolve():
-        raise GazecastError(f"{file}: the crop and its path need a file each")
-    if file and is_video:
-        check_video_name(file)
+    subject = Subject(source, model, fps)
+    medium = subject.medium
+    sides = window_size(medium.width, medium.height, aspect=aspect, size=size, even=medium.is_video)
+    outputs = Outputs({"crop": f"{subject.stem}_crop{_suffix(subject)}"}, subject.inputs)
+    destination = outputs.claim(out, overwrite)
+    table = Outputs({"path": f"{subject.stem}_path.csv"}, subject.inputs).claim(path_csv, overwrite)
     if isinstance(medium, Clip):
-        result = _crop_clip(medium, sides, load(model), file, progress)
+        steadiness = Steadiness()
+        frames = _counted(medium, medium, progress, 0, 2 if out else 1)
+        footage = survey(subject.model, frames, sides, steadiness.looks_per_s)
+        path = plan(footage, sides, steadiness)
+        window = Window(int(path.x[0]), int(path.y[0]), *sides)
+        kept = kept_share(footage, path, sides)
     else:
-        result = _crop_picture(medium, sides, load(model), file)
-    if table:
-        _write_path(result, table)
-    result.written = written
-    return result
+        window, path = best_window(subject.overall, sides), None
+        kept = float(Meter([Box("", *window)], subject.overall).shares(subject.overall)[0])
+    result = CropResult(window, kept, path, medium, progress, _outputs=outputs)
+    return replace(result._written_to(destination, table), _progress=no_progress)
 
 
-def _crop_picture(
-    picture: Picture, size: tuple[int, int], model: Provider, out: Path | None
-) -> CropResult:
-    prediction = model.predict(picture)
-    window = best_window(prediction, size)
-    if out:
-        save_part(picture, window, out)
-    return CropResult(window, float(Meter([Box("", *window)], prediction).shares(prediction)[0]))
+def _suffix(subject: Subject) -> str:
+    own = Path(subject.name).suffix.lower()
+    return ".mp4" if subject.is_video else own if own in suffixes_like("crop.png") else ".png"
 
 
-def _crop_clip(
-    clip: Clip, size: tuple[int, int], model: Provider, out: Path | None, progress: Progress
-) -> CropResult:
-    def counted(frames: Iterable[Frame], passes_done: int) -> Iterator[Frame]:
-        for index, frame in enumerate(frames):
-            progress(passes_done + min(index / (clip.frame_count or 1e9), 1), 2 if out else 1)
-            yield frame
-
-    steadiness = Steadiness()
-    footage = survey(model, counted(clip, 0), size, steadiness.looks_per_s)
-    path = plan(footage, size, steadiness)
-    if out:
-        from gazecast.media.video_writer import write_video
-
-        frames = counted(read_ahead(clip, [(clip.height, clip.width)]), 1)
-        with write_video(out, fps=clip.fps, sound_from=clip.path) as write:
-            for frame, x, y in zip(frames, path.x, path.y, strict=True):
-                write(frame.rgb()[y : y + size[1], x : x + size[0]], frame.time_s)
-    first = Window(int(path.x[0]), int(path.y[0]), *size)
-    return CropResult(first, kept_share(footage, path, size), path)
-
-
-def _write_path(result: CropResult, file: Path) -> None:
-    import polars as pl
-
-    from gazecast.study.tables import write_table
-
-    window, path = result.window._asdict(), result.path
-    if path is None:
-        write_table(pl.DataFrame([window]), file)
-        return
-    moving = {"time_s": path.time_s.round(6), **window, "x": path.x, "y": path.y, "shot": path.shot}
-    write_table(pl.DataFrame(moving).with_row_index("frame"), file)
+def _counted(
+    frames: Iterable[Frame], clip: Clip, progress: Progress, passes_done: int, passes: int
+) -> Iterator[Frame]:
+    for index, frame in enumerate(frames):
+        progress(passes_done + min(index / (clip.frame_count or 1e9), 1), passes)
+        yield frame

@@ -1,13 +1,15 @@
 """`demo`: a first result that needs no data."""
 
-import os
-from pathlib import Path
+import tempfile
 
 import cv2
 import numpy as np
 
 from gazecast.arrays import Image
-from gazecast.jobs.predict import Batch, predict
+from gazecast.files import DEMO_OUT, PathLike
+from gazecast.jobs.batch import Batch
+from gazecast.jobs.destination import Destination
+from gazecast.jobs.predict import predict
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.images import save_picture
 from gazecast.media.photos import sample_photo
@@ -15,24 +17,41 @@ from gazecast.media.video_writer import write_video
 from gazecast.models.registry import ModelSource, load
 
 _FPS, _FRAMES = 25, 75
+_SAMPLES = {"still": "inputs/astronaut.png", "clip": "inputs/pan.mp4"}
 
 
 def demo(
     *,
     model: ModelSource = None,
-    out: str | os.PathLike[str] = "gazecast-demo",
+    out: PathLike = DEMO_OUT,
+    overwrite: bool = False,
     progress: Progress = no_progress,
 ) -> Batch:
-    """Predict NASA's public-domain portrait of Eileen Collins, and a clip that pans over it."""
-    loaded, photo = load(model), sample_photo("astronaut")
-    still, clip = Path(out, "inputs", "astronaut.png"), Path(out, "inputs", "pan.mp4")
-    save_picture(photo, still)
-    with write_video(clip, fps=_FPS) as write:
-        for index in range(_FRAMES):
-            write(_pan(photo, index / (_FRAMES - 1)), index / _FPS)
-    return predict(
-        [still, clip], model=loaded, out=out, formats=["overlay", "html"], progress=progress
-    )
+    """Predict NASA's public-domain portrait of Eileen Collins, and a clip that pans over it.
+
+    >>> gazecast.demo(model="gamma").written[-1].name
+    'index.html'
+    """
+    provider, photo = load(model), sample_photo("astronaut")
+    is_page_only = Destination(out, overwrite=overwrite).claim({"page": "index.html"}).file
+    with tempfile.TemporaryDirectory() as scratch:
+        samples = Destination(scratch if is_page_only else out, overwrite=overwrite).claim(_SAMPLES)
+        with samples.writing(samples.paths["still"]) as staged:
+            save_picture(photo, staged)
+        with (
+            samples.writing(samples.paths["clip"]) as staged,
+            write_video(staged, fps=_FPS) as write,
+        ):
+            for index in range(_FRAMES):
+                write(_pan(photo, index / (_FRAMES - 1)), index / _FPS)
+        return predict(
+            samples.paths.values(),
+            model=provider,
+            out=out,
+            overwrite=overwrite,
+            formats=["html"] if is_page_only else ["overlay", "html"],
+            progress=progress,
+        )
 
 
 def _pan(photo: Image, progress: float) -> Image:

@@ -1,38 +1,77 @@
-"""`evaluate`: scoring models on studies, and writing the results."""
+"""`evaluate`: scoring models on studies."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import msgspec
+import polars as pl
 
 from gazecast.errors import GazecastError
-from gazecast.evaluation.contenders import Contenders
+from gazecast.evaluation.contenders import Contenders, load_contenders
 from gazecast.evaluation.protocol import chosen_metrics, score
 from gazecast.evaluation.scorer import Outcome
 from gazecast.evaluation.scores import Scores
-from gazecast.files import atomic_path
+from gazecast.files import PathLike
 from gazecast.jobs.cluster import on_cluster
+from gazecast.jobs.destination import inputs_in
+from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.score_text import score_tables
+from gazecast.jobs.subject import told_apart
+from gazecast.jobs.text import Block, plain
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
-from gazecast.models.catalogue import DEFAULT_MODEL
 from gazecast.report.cases import Extremes
 from gazecast.study.folder import Study, StudySource, load_study
 from gazecast.study.stimulus import Stimulus
-from gazecast.study.tables import write_table
 
-OUTPUTS = ("scores.csv", "summary.json", "report.html")
+_NAMES = {"scores": "scores.csv", "json": "summary.json", "page": "report.html"}
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation(Result, Scores):
+    """Every model's scores on every stimulus, with intervals, tests and a report."""
+
+    _studies: Sequence[Study] = field(default=(), repr=False)
+    _extremes: Extremes = field(default=Extremes("nss"), repr=False)
+    _workers: int | None = field(default=None, repr=False)
+
+    @classmethod
+    def _of(cls, scores: Scores, inputs: Sequence[Path], **more: Any) -> "Evaluation":
+        found = {part.name: getattr(scores, part.name) for part in fields(scores)}
+        for part in ("method", "notes", "failures"):
+            found[part] = _without_folders(found[part], inputs)
+        return cls(**found, **more, _outputs=Outputs(_NAMES, inputs))
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """`scores`, as `table` gives it."""
+        return {"scores": self.table()}
+
+    def page(self) -> str:
+        """The report: the ranking, the tests, charts, and each model's best and worst cases."""
+        from gazecast.report.evaluation import report_page
+
+        cases = self._extremes.illustrated(partial(in_parallel, workers=self._workers))
+        return report_page(self, cases, self._studies)
+
+    def to_dict(self) -> dict[str, Any]:
+        """`summary`, with None for what is undefined."""
+        content: dict[str, Any] = plain(self.summary())
+        return content
+
+    def _body(self) -> Iterator[Block]:
+        return score_tables(self)
 
 
 def evaluate(
     studies: StudySource | Sequence[StudySource],
-    models: "Contenders | None" = None,
+    models: Contenders = None,
     *,
     split: str | None = None,
     raw: bool = False,
-    out: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
     metrics: str | Iterable[str] | None = None,
     rank_by: str | None = None,
     pair: Sequence[str] | None = None,
@@ -43,36 +82,40 @@ def evaluate(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
-) -> Scores:
+) -> Evaluation:
     """Score one or more models against recorded gaze, beside a centre baseline and the humans.
 
     A model is a name, a `Model`, a model file, a folder of maps, a study folder, or a function
     from an RGB array to a map; a dict names them. Stimuli that any of them was trained on are
     left out for all, unless `include_seen`. `pair` names the two models to test without
     correction. `best_maps` scores each metric on its own best map. `video_width` replaces the
-    20 x 15 grid. `out` is a folder for scores.csv, summary.json and report.html. `scheduler`
-    is the address of a Dask cluster that sees the same files.
+    20 x 15 grid. `out` takes scores.csv, summary.json and report.html. `scheduler` is the address
+    of a Dask cluster that sees the same files.
+
+    >>> scores = gazecast.evaluate("lab", ["gamma", "center"], metrics="nss")
+    >>> scores.mean("gamma", "nss") > scores.mean("center", "nss")
+    True
     """
-    loaded = _load_all(studies)
+    loaded, providers = load_studies(studies), load_contenders(models)
     stimuli = [stimulus for study in loaded for stimulus in _split_of(study, split)]
     if scheduler:
-        stimuli = [replace(stimulus, path=stimulus.path.absolute()) for stimulus in stimuli]
+        stimuli = list(map(_with_absolute_paths, stimuli))
     names, ranking = chosen_metrics(metrics, rank_by)
-    if out is not None:
-        # Better to fail before the work than after it.
-        Path(out).mkdir(parents=True, exist_ok=True)
-    extremes, places = (
-        Extremes(ranking),
-        {(s.study, s.name): place for place, s in enumerate(stimuli, 1)},
+    inputs = inputs_in(
+        *(study.path for study in loaded),
+        *(file for provider in providers.values() for file in provider.files),
+        *(v for v in (settings or {}).values() if isinstance(v, str) and Path(v).is_absolute()),
     )
+    destination = Outputs(_NAMES, inputs).claim(out, overwrite)
+    extremes = Extremes(ranking)
+    places = {(s.study, s.name): place for place, s in enumerate(stimuli, 1)}
 
     def watch(outcome: Outcome) -> None:
-        if out is not None:
-            extremes.add(outcome)
+        extremes.add(outcome)
         progress(places[outcome.stimulus.study, outcome.stimulus.name], len(stimuli))
 
     scores = score(
-        DEFAULT_MODEL if models is None else models,
+        providers,
         stimuli,
         metrics=names,
         raw=raw,
@@ -90,20 +133,27 @@ def evaluate(
     )
     if split:
         scores = replace(scores, method=[f"Split: {split}.", *scores.method])
-    if out is not None:
-        _write(scores, extremes, loaded, Path(out), workers)
-    return scores
+    result = Evaluation._of(scores, inputs, _studies=loaded, _extremes=extremes, _workers=workers)
+    return result._written_to(destination)
 
 
-def _load_all(sources: StudySource | Sequence[StudySource]) -> list[Study]:
+def load_studies(sources: StudySource | Iterable[StudySource]) -> list[Study]:
+    """One study or several: each once, under a name of its own."""
     given = [sources] if isinstance(sources, str | os.PathLike | Study) else sources
     studies = list({study.path.resolve(): study for study in map(load_study, given)}.values())
-    uses = Counter(study.name for study in studies)
-    return [_renamed(s, str(s.path)) if uses[s.name] > 1 else s for s in studies]
+    names = told_apart([study.name for study in studies], [study.path for study in studies])
+    return [
+        s if s.name == name else _renamed(s, name) for s, name in zip(studies, names, strict=True)
+    ]
 
 
 def _renamed(study: Study, name: str) -> Study:
     return replace(study, name=name, stimuli=tuple(replace(s, study=name) for s in study.stimuli))
+
+
+def _with_absolute_paths(stimulus: Stimulus) -> Stimulus:
+    map_path = stimulus.map_path and stimulus.map_path.absolute()
+    return replace(stimulus, path=stimulus.path.absolute(), map_path=map_path)
 
 
 def _split_of(study: Study, split: str | None) -> list[Stimulus]:
@@ -116,14 +166,11 @@ def _split_of(study: Study, split: str | None) -> list[Stimulus]:
     raise GazecastError(f"{study.path}: has no split '{split}'; {found}")
 
 
-def _write(
-    scores: Scores, extremes: Extremes, studies: list[Study], out: Path, workers: int | None
-) -> None:
-    from gazecast.report.evaluation import write_report
-
-    table, summary, report = (out / name for name in OUTPUTS)
-    write_table(scores.table(), table)
-    with atomic_path(summary) as partial_path:
-        partial_path.write_bytes(msgspec.json.format(msgspec.json.encode(scores.summary())))
-    cases = extremes.illustrated(partial(in_parallel, workers=workers))
-    write_report(scores, cases, studies, report)
+def _without_folders(lines: Sequence[str], inputs: Sequence[Path]) -> list[str]:
+    """Results are sent to others, so a path starts at its study or its folder of maps."""
+    roots = {path.parent if path.name == "stimuli" else path for path in inputs}
+    roots = {root for root in roots if roots.isdisjoint(root.parents)}
+    short = {str(form): root.resolve().name for root in roots for form in (root, root.resolve())}
+    for long in sorted(short, key=len, reverse=True):
+        lines = [line.replace(long, short[long]) for line in lines]
+    return list(lines)

@@ -1,22 +1,27 @@
 """`explain`: why a Fixation Bank gives a picture or a frame its map."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gazecast.errors import GazecastError
-from gazecast.jobs.subject import Destination, Pictured, Source, destinations, open_source
-from gazecast.media.clips import Clip
-from gazecast.media.images import Picture, save_picture
-from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX, Frame
+from gazecast.arrays import Image
+from gazecast.errors import GazecastError, option
+from gazecast.files import PathLike
+from gazecast.jobs.result import Outputs, Result, table_of
+from gazecast.jobs.subject import Source, Subject
+from gazecast.jobs.text import Block, TextTable
+from gazecast.media.medium import Medium, Still
 from gazecast.models.bank.channels import GRID
 from gazecast.models.bank.explanation import Explanation
 from gazecast.models.bank.model import Bank
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource
 from gazecast.models.screens import rows_of, screen_spans
 from gazecast.prediction import Span
 from gazecast.report.explanation import explanation_picture
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MOST_BLOBS_DRAWN = 20
 
@@ -45,15 +50,40 @@ class WeighedBlob:
     spoke_against: list[ExemplarUsed]
 
 
-@dataclass
-class ExplainResult(Pictured):
+@dataclass(frozen=True, eq=False)
+class ExplainResult(Result):
     """A frame's blobs, those with the largest share of the map first."""
 
     input: str
     model: str
     time_s: float | None
     blobs: list[WeighedBlob]
-    written: list[Path] = field(default_factory=list)
+    """Each has `channel`, `x`, `y`, `mass`, `weight`, `share`, `spoke_for` and `spoke_against`."""
+    _drawing: tuple[Explanation, Image, str, str, int] = field(repr=False)
+
+    def tables(self) -> "dict[str, pl.DataFrame]":
+        """`blobs`, without their exemplars."""
+        columns = ("channel", "x", "y", "mass", "weight", "share")
+        return {"blobs": table_of(([getattr(b, c) for c in columns] for b in self.blobs), columns)}
+
+    def _draw(self) -> Image:
+        return explanation_picture(*self._drawing)
+
+    def _body(self) -> Iterator[Block]:
+        rows = [
+            (
+                n,
+                b.channel,
+                round(b.x),
+                round(b.y),
+                f"{b.mass:.2f}",
+                f"{b.weight:.2f}",
+                f"{b.share:.0%}",
+            )
+            for n, b in enumerate(self.blobs, 1)
+        ]
+        header = ["blob", "channel", "x", "y", "mass", "weight", "share of map"]
+        yield TextTable(header, rows) if rows else "Nothing stands out, so there are no blobs."
 
 
 def explain(
@@ -63,63 +93,59 @@ def explain(
     time_s: float | None = None,
     screen: int = 1,
     top: int = 3,
-    out: Destination = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
     fps: float | None = None,
 ) -> ExplainResult:
     """Explain a picture, or the frame of a clip at `time_s`, by default the middle one.
 
-    `screen` picks one screen of a tall page. The picture shows the exemplars behind the `top`
-    blobs, and with `out` it goes to that folder or file.
+    `screen` picks one screen of a tall page. The picture, which `out` takes, shows the exemplars
+    behind the `top` blobs.
+
+    >>> blobs = gazecast.explain("photo.jpg").blobs
+    >>> blobs[0].share >= blobs[1].share
+    True
     """
-    bank = load("bank" if model is None else model)
+    subject = Subject(source, "bank" if model is None else model, fps)
+    medium, bank, title = subject.medium, subject.model, subject.name
     if not isinstance(bank, Bank):
         raise GazecastError(
             f"{bank.name} cannot explain itself; use bank, bank-neural or a bank that you fitted"
         )
     if not 0 <= top <= MOST_BLOBS_DRAWN:
-        raise GazecastError(f"top must be from 0 to {MOST_BLOBS_DRAWN}, not {top}")
-    medium = open_source(source, fps, min_width_px=SMALLEST_DECODED_WIDTH_PX)
-    name = medium.path.absolute().name if medium.path else "picture"
-    (path,) = destinations(out, [f"{Path(name).stem}_explanation.png"], [medium.path])
+        raise GazecastError(f"{option('top')} must be from 0 to {MOST_BLOBS_DRAWN}, not {top}")
+    outputs = Outputs({"picture": f"{subject.stem}_explanation.png"}, subject.inputs)
+    destination = outputs.claim(out, overwrite)
 
-    if isinstance(medium, Clip):
-        frame, explanation = _explain_frame(bank, medium, time_s, screen)
-        image, time_s, title = frame.rgb(), frame.time_s, f"{name} at {frame.time_s:.2f} s"
-    elif time_s is None:
-        image, explanation, title = medium.rgb, bank.explain(medium, screen=screen), name
-    else:
-        raise GazecastError(f"{name}: is a picture, so it has no frame at {time_s:g} s")
-
+    moment_s = _checked_time(medium, time_s, subject.name)
+    frame, explanation = next(bank.explain_clip(medium, [moment_s], screen=screen))
+    if medium.is_video:
+        time_s, title = frame.time_s, f"{title} at {frame.time_s:.2f} s"
+    image = medium.picture.rgb if isinstance(medium, Still) else frame.rgb()
     reduced = bank.reduce(image)
     spans = screen_spans(reduced.shape[1], reduced.shape[0])
     title += f", screen {screen} of {len(spans)}" if len(spans) > 1 else ""
     span = spans[screen - 1]
     blobs = [_describe(explanation, blob, medium, span) for blob in explanation.ranking]
-    result = ExplainResult(name, bank.name, time_s, blobs)
-    view = image[rows_of(span, image.shape[0])]
-    result._draw = partial(explanation_picture, explanation, view, title, bank.name, top)
-    if path:
-        save_picture(result.picture(), path)
-        result.written = [path]
-    return result
+    drawing = explanation, image[rows_of(span, image.shape[0])], title, bank.name, top
+    result = ExplainResult(subject.name, bank.name, time_s, blobs, drawing, _outputs=outputs)
+    return result._written_to(destination)
 
 
-def _explain_frame(
-    bank: Bank, clip: Clip, time_s: float | None, screen: int
-) -> tuple[Frame, Explanation]:
-    start_s, end_s = clip.span_s()
+def _checked_time(medium: Medium, time_s: float | None, name: str) -> float:
+    start_s, end_s = medium.span_s()
     if time_s is None:
-        time_s = (start_s + end_s) / 2
+        return (start_s + end_s) / 2
+    if not medium.is_video:
+        raise GazecastError(f"{name}: is a picture, so it has no frame at {time_s:g} s")
     if not min(start_s, 0) <= time_s <= end_s:
         raise GazecastError(
-            f"{clip.path}: runs from {start_s:g} to {end_s:g} s and has no frame at {time_s:g} s"
+            f"{name}: runs from {start_s:g} to {end_s:g} s and has no frame at {time_s:g} s"
         )
-    return next(bank.explain_clip(clip, [time_s], screen=screen))
+    return time_s
 
 
-def _describe(
-    explanation: Explanation, blob: int, medium: Picture | Clip, span: Span
-) -> WeighedBlob:
+def _describe(explanation: Explanation, blob: int, medium: Medium, span: Span) -> WeighedBlob:
     def used(*, positive: bool) -> list[ExemplarUsed]:
         return [
             ExemplarUsed(w.stimulus, None if math.isnan(w.time_s) else w.time_s, w.coefficient)

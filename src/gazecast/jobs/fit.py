@@ -1,19 +1,26 @@
 """`fit`: adapt a model to studies, and judge it on stimuli that it was not shown."""
 
-import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from gazecast.errors import GazecastError
+import polars as pl
+
+from gazecast.errors import GazecastError, option
 from gazecast.evaluation import Scores, score
 from gazecast.evaluation.statistics import Estimate, t_interval
-from gazecast.files import refuse_to_overwrite
+from gazecast.files import PathLike
+from gazecast.jobs.destination import inputs_in
+from gazecast.jobs.evaluate import Evaluation, load_studies
+from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.score_text import score_tables
+from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
-from gazecast.models.file import read_model_file
+from gazecast.models.file import SUFFIX
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
-from gazecast.study.folder import Study, StudySource, load_study
+from gazecast.study.folder import Study, StudySource
 from gazecast.study.stimulus import Stimulus
 from gazecast.training.adapt import adapt
 from gazecast.training.holdout import split_by_group, without_copies_of
@@ -23,7 +30,7 @@ _METRICS = ("ig", "nss", "cc", "sauc", "kl")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class FitVerdict:
     """How the fitted model compares with the stock one on one study's held-out stimuli."""
 
     study: str
@@ -42,77 +49,100 @@ class Verdict:
         return f"{self.study}: the fit is {finding} ({self.gain_bits} bits a fixation)."
 
 
-@dataclass(frozen=True)
-class Fit:
-    """What `fit` made."""
+@dataclass(frozen=True, eq=False)
+class Fit(Result):
+    """A fitted model, and how it was judged."""
 
-    model: Provider
+    model: Provider = field(repr=False)
     fitted: str
     """Which parts, in words."""
-    trained_on: list[Stimulus]
-    held_out: list[Stimulus]
-    scores: Scores | None
+    trained_on: list[Stimulus] = field(repr=False)
+    held_out: list[Stimulus] = field(repr=False)
+    scores: Evaluation | None = field(repr=False)
     """Of `fitted`, `stock`, the centre baseline and humans; None if nothing was held out."""
-    verdicts: list[Verdict]
+    verdicts: list[FitVerdict]
+    """For each `study`, the `gain_bits` over the stock model and whether the fit `is_better`."""
     path: Path | None
+    """The model file, if the call wrote one."""
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """`scores`, on the held-out stimuli."""
+        return self.scores.tables() if self.scores else {}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Stimuli are given by name, and the scores by their summary."""
+        return super().to_dict() | {
+            "trained_on": [f"{s.study}/{s.name}" for s in self.trained_on],
+            "held_out": [f"{s.study}/{s.name}" for s in self.held_out],
+            "scores": self.scores and self.scores.to_dict(),
+        }
+
+    def _body(self) -> Iterator[Block]:
+        stimuli = counted(len(self.trained_on), "stimulus", "stimuli")
+        yield f"Fitted {self.fitted} on {stimuli}, with {len(self.held_out)} held out."
+        if self.scores:
+            yield from score_tables(self.scores, in_full=False)
+        else:
+            yield "With nothing held out, it is not known whether the fit is better than stock."
+        yield from map(str, self.verdicts)
+
+    def _write(self, kind: str, path: Path) -> None:
+        self.model.save(path)
 
 
 def fit(
     studies: StudySource | Iterable[StudySource],
     *,
     model: ModelSource = None,
-    out: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
     split: str | None = None,
     holdout: float = 0.2,
     extend: bool = False,
     calibration_only: bool = False,
     progress: Progress = no_progress,
 ) -> Fit:
-    """Adapt `model` to the gaze of `studies`, and write it to the file `out`.
+    """Adapt `model` to the gaze of `studies`. `out` takes the model file.
 
     A study with splits is fitted on `train` and judged on `validation`. From any other, or from
     the `split` that is named, `holdout` of the stimuli are held out, in whole groups.
+
+    >>> result = gazecast.fit("lab", model="center", out="mine.gazecast")
+    >>> len(result.held_out), gazecast.load(result.path).name
+    (2, 'mine')
     """
     if not 0 <= holdout < 1:
-        raise GazecastError(f"holdout is a share from 0 to below 1, such as 0.2, not {holdout}")
-    stock = load(model)
+        raise GazecastError(
+            f"{option('holdout')} is a share from 0 to below 1, such as 0.2, not {holdout}"
+        )
+    stock, loaded = load(model), load_studies(studies)
+    if not loaded:
+        raise GazecastError("give at least one study to fit on")
     if out is not None:
         stock.check_savable()
-    path = None if out is None else _checked_destination(Path(out), model)
-    sources = [studies] if isinstance(studies, str | os.PathLike | Study) else studies
-    training: list[Stimulus] = []
-    held_out: list[Stimulus] = []
-    for study in map(load_study, sources):
-        own_training, own_held_out = _divide(study, split, holdout, stock)
-        training += own_training
-        held_out += own_held_out
-    training = without_copies_of(held_out, training)
+    inputs = inputs_in(*(study.path for study in loaded), *stock.files)
+    usual_name = f"{loaded[0].name}_{stock.name}{SUFFIX}".replace("/", "_")
+    outputs = Outputs({"model": usual_name}, inputs)
+    destination = outputs.claim(out, overwrite)
+    parts = [_divide(study, split, holdout, stock) for study in loaded]
+    held_out = [stimulus for _, own in parts for stimulus in own]
+    training = without_copies_of(held_out, [stimulus for own, _ in parts for stimulus in own])
     if not training:
         raise GazecastError("no stimulus is left to fit on: each is also among the held-out ones")
 
     progress(1, 4)
-    fitted, parts = adapt(stock, training, extend=extend, calibration_only=calibration_only)
-    if path:
-        fitted.name = path.stem
-        fitted.save(path)
+    fitted, what = adapt(stock, training, extend=extend, calibration_only=calibration_only)
+    if path := destination.paths.get("model"):
+        fitted = fitted.named(path.stem)
+    # Written before it is judged, so that nothing which goes wrong there loses the work.
+    result = Fit(fitted, what, training, held_out, None, [], path, _outputs=outputs)
+    result = result._written_to(destination)
+    if not held_out:
+        return result
     progress(3, 4)
-    scores = _held_out_scores(fitted, stock, training, held_out) if held_out else None
-    return Fit(fitted, parts, training, held_out, scores, list(_verdicts(scores)), path)
-
-
-def _checked_destination(path: Path, model: ModelSource) -> Path:
-    """Refuse before the work, not after it, to replace anything but another model file."""
-    if isinstance(model, str | os.PathLike):
-        refuse_to_overwrite(path, Path(model))
-    if path.exists():
-        try:
-            read_model_file(path)
-        except GazecastError:
-            raise GazecastError(
-                f"{path}: exists and is not a model file; choose another name"
-            ) from None
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path
+    scores = _held_out_scores(fitted, stock, training, held_out)
+    judged = Evaluation._of(scores, inputs, _studies=loaded)
+    return replace(result, scores=judged, verdicts=list(_verdicts(scores)), notes=judged.notes)
 
 
 def _divide(
@@ -126,7 +156,7 @@ def _divide(
     if not (stimuli := viewed(chosen)):
         raise GazecastError(
             f"{study.path}: no viewed stimulus is in the split '{chosen}'; name the one to fit on "
-            f"with --split (it has: {', '.join(splits) or 'none'})"
+            f"with {option('split')} (it has: {', '.join(splits) or 'none'})"
             if chosen
             else f"{study.path}: nobody viewed any stimulus"
         )
@@ -151,7 +181,7 @@ def _held_out_scores(
     )
 
 
-def _verdicts(scores: Scores | None) -> Iterator[Verdict]:
-    for panel in scores.panels if scores else []:
+def _verdicts(scores: Scores) -> Iterator[FitVerdict]:
+    for panel in scores.panels:
         gain = t_interval(panel.gains_bits(FITTED, STOCK))
-        yield Verdict(panel.title, gain, gain.low > 0)
+        yield FitVerdict(panel.title, gain, gain.low > 0)

@@ -1,31 +1,70 @@
-"""`foveate`: a picture or a clip as the eye resolves it."""
+"""`foveate_file`: a picture or a clip as the eye resolves it."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
 from gazecast.arrays import Array, Image
-from gazecast.errors import GazecastError
-from gazecast.jobs.subject import check_output, open_source
+from gazecast.errors import GazecastError, option
+from gazecast.files import DEFAULT_OUT, PathLike
+from gazecast.jobs.destination import Destination, inputs_in
+from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.subject import Source, name_of, paths_of
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip, read_ahead
-from gazecast.media.images import Picture, save_picture
-from gazecast.media.sources import VIDEO_SUFFIXES
+from gazecast.media.medium import Medium, Still
+from gazecast.media.sources import open_medium
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.vision.foveation import Viewing, foveate
 
-Points = Sequence[Sequence[float]]
+Points: TypeAlias = Sequence[Sequence[float]]
+_Views: TypeAlias = Iterator[tuple[Image, float]]
 
 _SCANPATH_FPS = 25
 
 
+@dataclass(frozen=True, eq=False)
+class FoveateResult(Result):
+    """A foveated picture or film. It also stands for the path of its file, as in `open(result)`."""
+
+    _medium: Still | Clip = field(repr=False)
+    _views: Callable[[], _Views] = field(repr=False)
+    _frame_count: int | None = field(repr=False)
+    _still: Callable[[], Image] | None = field(repr=False)
+    _progress: Progress = field(default=no_progress, repr=False)
+
+    def __fspath__(self) -> str:
+        return str(self.written[0])
+
+    __str__ = __fspath__
+
+    def _draw(self) -> Image:
+        return self._still() if self._still else next(self._views())[0]
+
+    def _write(self, kind: str, path: Path) -> None:
+        if kind != "film":
+            super()._write(kind, path)
+            return
+        from gazecast.media.video_writer import write_video
+
+        clip = self._medium if isinstance(self._medium, Clip) else None
+        fps, sound_from = (clip.fps, clip.path) if clip else (_SCANPATH_FPS, None)
+        with write_video(path, fps=fps, sound_from=sound_from) as write:
+            for done, (pixels, time_s) in enumerate(self._views(), 1):
+                write(pixels, time_s)
+                self._progress(done, max(self._frame_count or 0, done))
+
+
 def foveate_file(
-    source: str | os.PathLike[str],
+    source: Source,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
     at: Points = (),
     follow: bool = False,
     viewing: Viewing = Viewing(),  # noqa: B008 - frozen
@@ -34,34 +73,42 @@ def foveate_file(
     seed: int = 0,
     fps: float | None = None,
     progress: Progress = no_progress,
-) -> Path:
+) -> FoveateResult:
     """Write `source` as seen from the (x, y) points `at`, by default its centre.
 
     With `follow`, the eye moves as `model` predicts: through a clip, or along a scanpath of
     `fixations` over a picture. That is written as video, or as one picture with a fovea at every
-    fixation if `out` names a picture.
+    fixation if `out` names a picture. Without `out`, it goes to the commands' usual folder.
+
+    >>> gazecast.foveate_file("photo.jpg", at=[(140, 60)], out="seen").written[0].name
+    'photo_foveated.png'
     """
     if follow and len(at):
-        raise GazecastError("give gaze points or follow the predicted gaze, not both")
-    medium = open_source(source, fps)
-    moves = follow or isinstance(medium, Clip)
-    usual_name = f"{Path(source).absolute().stem}_foveated.{'mp4' if moves else 'png'}"
-    path = Path(out or "gazecast-out")
-    path = path / usual_name if path.is_dir() or not path.suffix else path
-    check_output(path, [Path(source)])
-    points = _checked(at, medium) if len(at) else None
+        raise GazecastError(f"give {option('at')} or {option('follow', True)}, not both")
+    medium, provider = open_medium(source, fps), load(model) if follow else None
+    out, stem = DEFAULT_OUT if out is None else out, f"{Path(name_of(medium)).stem}_foveated"
+    names = {"film": f"{stem}.mp4"} if follow or medium.is_video else {}
+    if not medium.is_video and (not follow or Destination(out).file):
+        names["picture"] = f"{stem}.png"
+    outputs = Outputs(names, [*paths_of(medium), *inputs_in(*provider.files if provider else ())])
+    destination = outputs.claim(out, overwrite)
+    points, still = _checked(at, medium) if len(at) else None, None
 
     if isinstance(medium, Clip):
-        views = _clip_views(medium, points, load(model) if follow else None, seed, viewing)
-        _write(views, path, medium.fps, medium.path, medium.frame_count, progress)
-    elif follow:
-        _follow_scanpath(medium, path, model, fixations, seed, viewing, progress)
+        views = partial(_clip_views, medium, points, provider, seed, viewing)
+        count = medium.frame_count
     else:
-        save_picture(foveate(medium.rgb, points, viewing=viewing), path)
-    return path
+        (frame,), ends = medium, [0]
+        image = frame.rgb()
+        if provider:
+            points, ends = _scanpath(medium, provider, fixations, seed)
+        views, count = partial(_still_views, image, points, ends, viewing), ends[-1]
+        still = partial(foveate, image, points, viewing=viewing)
+    result = FoveateResult(medium, views, count, still, progress, _outputs=outputs)
+    return replace(result._written_to(destination), _progress=no_progress)
 
 
-def _checked(at: Points, medium: Picture | Clip) -> Array:
+def _checked(at: Points, medium: Medium) -> Array:
     points = np.atleast_2d(np.asarray(at, float))
     for point in points:
         if len(point) != 2 or not (
@@ -69,14 +116,14 @@ def _checked(at: Points, medium: Picture | Clip) -> Array:
         ):
             raise GazecastError(
                 f"the gaze point {point.tolist()} is not an x, y in the "
-                f"{medium.width} x {medium.height} pixels of {medium.path}"
+                f"{medium.width} x {medium.height} pixels of {medium.path or 'the picture'}"
             )
     return points
 
 
 def _clip_views(
     clip: Clip, points: Array | None, model: Provider | None, seed: int, viewing: Viewing
-) -> Iterator[tuple[Image, float]]:
+) -> _Views:
     full_size = clip.height, clip.width
     if model is None:
         for frame in read_ahead(clip, [full_size]):
@@ -90,44 +137,17 @@ def _clip_views(
         yield foveate(frame.rgb(), viewer.watch(prediction), viewing=viewing), frame.time_s
 
 
-def _follow_scanpath(
-    picture: Picture,
-    path: Path,
-    model: ModelSource,
-    fixations: int,
-    seed: int,
-    viewing: Viewing,
-    progress: Progress,
-) -> None:
+def _scanpath(still: Still, model: Provider, fixations: int, seed: int) -> tuple[Array, list[int]]:
+    """The fixations, and the frame of the film at which each ends."""
     from gazecast.analysis.scanpath import draw_scanpath
 
-    scanpath = draw_scanpath(load(model).predict(picture), fixations=fixations, seed=seed)
-    points = np.column_stack([scanpath.x, scanpath.y])
-    if path.suffix.lower() not in VIDEO_SUFFIXES:
-        save_picture(foveate(picture.rgb, points, viewing=viewing), path)
-        return
-    ends_ms = [*scanpath.onset_ms[1:], scanpath.onset_ms[-1] + scanpath.duration_ms[-1]]
-    last_frames = np.ceil(np.array(ends_ms) * _SCANPATH_FPS / 1000).astype(int).tolist()
-
-    def views() -> Iterator[tuple[Image, float]]:
-        for point, first, last in zip(points, [0, *last_frames], last_frames, strict=False):
-            seen = foveate(picture.rgb, point, viewing=viewing)
-            yield from ((seen, index / _SCANPATH_FPS) for index in range(first, last))
-
-    _write(views(), path, _SCANPATH_FPS, None, last_frames[-1], progress)
+    path = draw_scanpath(next(model.follow(still))[1], fixations=fixations, seed=seed)
+    ends_ms = np.array([*path.onset_ms[1:], path.onset_ms[-1] + path.duration_ms[-1]])
+    ends = np.ceil(ends_ms * _SCANPATH_FPS / 1000).astype(int).tolist()
+    return np.column_stack([path.x, path.y]), ends
 
 
-def _write(
-    views: Iterator[tuple[Image, float]],
-    path: Path,
-    fps: float,
-    sound_from: Path | None,
-    count: int | None,
-    progress: Progress,
-) -> None:
-    from gazecast.media.video_writer import write_video
-
-    with write_video(path, fps=fps, sound_from=sound_from) as write:
-        for done, (pixels, time_s) in enumerate(views, 1):
-            write(pixels, time_s)
-            progress(done, max(count or 0, done))
+def _still_views(image: Image, points: Array | None, ends: list[int], viewing: Viewing) -> _Views:
+    for point, first, end in zip(() if points is None else points, [0, *ends], ends, strict=False):
+        seen = foveate(image, point, viewing=viewing)
+        yield from ((seen, index / _SCANPATH_FPS) for index in range(first, end))

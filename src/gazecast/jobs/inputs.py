@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from gazecast.files import PathLike
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.sources import is_media_file, visible_entries
 
@@ -25,6 +26,11 @@ class Failure:
 
     input: Path
     message: str
+
+
+def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
+    """One path or several, as a list."""
+    return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))
 
 
 def find_inputs(

@@ -1,64 +1,64 @@
-"""Remembering which outputs are finished, so that a batch can resume."""
+"""Remembering which files gazecast wrote, and from what."""
 
-import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+import threading
+from contextlib import suppress
 from pathlib import Path
 
-from gazecast.media.sources import pictures_in
+from gazecast.files import lock
 
-_NAME = ".gazecast-done"
+LEDGER_NAME = ".gazecast-done"
+
+_ONE_THREAD_AT_A_TIME = threading.Lock()
 
 
 class Ledger:
-    """One line an output: its name, what it was made from, and its state on disk once written."""
+    """A folder's record of outputs. A line has a relative name, an origin and a content digest.
+
+    Lines are only ever added, each before its file appears. So whichever of two runs comes last,
+    and wherever one is killed, what is on disk has a true line.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._path = folder, folder / _NAME
-        self._entries: dict[str, list[str]] = {}
-        lines = self._path.read_bytes().splitlines() if self._path.is_file() else []
-        for line in lines:
-            # A line cut short by a kill or a full disk only means that one output is made again.
-            with contextlib.suppress(ValueError, TypeError):
-                name, origin, state = json.loads(line)
-                self._entries[name] = [origin, state]
+        self._path = folder / LEDGER_NAME
+        self._origins: dict[str, dict[str, set[str]]] = {}
+        self._bytes_read = 0
 
-    def wrote(self, path: Path) -> bool:
-        """Whether `path` is an earlier output, still as it was written."""
-        entry = self._entries.get(self._name(path)) if self._entries else None
-        return entry is not None and entry[1] == _state(path)
+    def history(self, name: str) -> dict[str, set[str]]:
+        """Each content that `name` was written with, and the origins that gave it."""
+        with _ONE_THREAD_AT_A_TIME:
+            self._catch_up()
+            return dict(self._origins.get(name, {}))
 
-    def is_fresh(self, output: Path, origin: str) -> bool:
-        """Whether `output` is there, untouched, and was made from `origin`."""
-        return self._entries.get(self._name(output)) == [origin, _state(output)]
+    def record(self, name: str, origin: str, digest: str) -> None:
+        """Note an output, unless the same is known."""
+        if origin not in self.history(name).get(digest, ()):
+            with _ONE_THREAD_AT_A_TIME, self._path.open("ab") as file:
+                lock(file)
+                # The break comes first, in case a kill or a full disk cut the last line short.
+                file.write(f"\n{json.dumps([name, origin, digest])}".encode())
 
-    def record(self, origins: Mapping[Path, str]) -> None:
-        """Note outputs as finished."""
-        with self._path.open("a") as file:
-            for output, origin in origins.items():
-                file.write(f"\n{json.dumps([self._name(output), origin, _state(output)])}")
-
-    def _name(self, path: Path) -> str:
-        return os.path.relpath(path, self._folder)
-
-
-def origin_of(source: Path, settings: str) -> str:
-    """A digest that changes whenever the input or the settings do."""
-    files = pictures_in(source) if source.is_dir() else [source]
-    # The change time catches a replacement that keeps the old size and modification time.
-    states = [
-        (file.name, _state(file), file.exists() and file.stat().st_ctime_ns) for file in files
-    ]
-    return hashlib.sha256(ascii((str(source.absolute()), states, settings)).encode()).hexdigest()[
-        :32
-    ]
+    def _catch_up(self) -> None:
+        with suppress(OSError), self._path.open("rb") as file:
+            file.seek(self._bytes_read)
+            news = file.read()
+            # The last line may still be growing, so it is read again next time.
+            self._bytes_read += max(news.rfind(b"\n"), 0)
+            for line in news.splitlines():
+                with suppress(ValueError, TypeError, AttributeError):
+                    name, origin, state = json.loads(line)
+                    states = self._origins.setdefault(name.replace(os.sep, "/"), {})
+                    states.setdefault(state, set()).add(origin)
 
 
-def _state(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError:
-        return "absent"
-    return f"{status.st_size}:{status.st_mtime_ns}"
+def digest_of(path: Path) -> str:
+    """Stands for a file's content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def origin_of(*facts: object) -> str:
+    """Stands for whatever an output was made from, without revealing it."""
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]

@@ -1,23 +1,30 @@
-"""`gazecast scanpath`: sequences of fixations that an observer might make."""
+"""`scanpath`: sequences of fixations that an observer might make."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gazecast.analysis.scanpath import Scanpath, Viewers
-from gazecast.jobs.regions import write_rows
-from gazecast.jobs.subject import Destination, Pictured, Source, Subject, destinations
+from gazecast.arrays import Image
+from gazecast.files import PathLike
+from gazecast.jobs.result import Outputs, Result, table_of
+from gazecast.jobs.subject import Source, Subject
+from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.media.images import save_picture
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource
 from gazecast.report.scanpaths import scanpath_picture
+
+if TYPE_CHECKING:
+    import polars as pl
 
 STILL_FIXATIONS = 10
 """About three seconds of viewing."""
+_COLUMNS = ("observer", "x", "y", "onset_ms", "duration_ms")
+_MOST_ROWS_PRINTED = 50
 
 
-@dataclass(eq=False)
-class ScanpathResult(Pictured):
+@dataclass(frozen=True, eq=False)
+class ScanpathResult(Result):
     """A scanpath for each simulated observer."""
 
     input: str
@@ -26,7 +33,9 @@ class ScanpathResult(Pictured):
     height: int
     seed: int
     scanpaths: list[Scanpath]
-    written: list[Path] = field(default_factory=list)
+    """Each with the arrays `x`, `y`, `onset_ms` and `duration_ms`."""
+    _backdrops: list[tuple[float, Image]] = field(repr=False)
+    _is_video: bool = field(repr=False)
 
     def rows(self) -> list[tuple[str, float, float, float, float]]:
         """The observer, x, y, onset_ms and duration_ms of every fixation."""
@@ -35,6 +44,23 @@ class ScanpathResult(Pictured):
             for number, path in enumerate(self.scanpaths, 1)
             for x, y, onset_ms, duration_ms in zip(*vars(path).values(), strict=True)
         ]
+
+    def tables(self) -> "dict[str, pl.DataFrame]":
+        """`fixations`, in the form of a study's fixations.csv."""
+        rows = ((self.input, *row) for row in self.rows())
+        return {"fixations": table_of(rows, ("stimulus", *_COLUMNS))}
+
+    def _draw(self) -> Image:
+        credit = f"Simulated by gazecast from {self.model}, seed {self.seed}."
+        return scanpath_picture(
+            self.input, self._backdrops, self.width, self.scanpaths, credit, is_video=self._is_video
+        )
+
+    def _body(self) -> Iterator[Block]:
+        rows = self.rows()
+        yield TextTable(_COLUMNS, rows[:_MOST_ROWS_PRINTED])
+        if len(rows) > _MOST_ROWS_PRINTED:
+            yield f"and {len(rows) - _MOST_ROWS_PRINTED} more fixations"
 
 
 def scanpath(
@@ -45,18 +71,23 @@ def scanpath(
     fixations: int | None = None,
     natural: bool = False,
     seed: int = 0,
-    out: Destination = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
     fps: float | None = None,
     progress: Progress = no_progress,
 ) -> ScanpathResult:
     """Draw scanpaths: by default of 10 fixations on a picture, and to the end of a video.
 
     They are typical ones, unless `natural` asks for as much variety as real observers show.
-    With `out`, a picture and a table in the form of a study's `fixations.csv` go to that folder.
+    `out` takes a picture and a table.
+
+    >>> gazecast.scanpath("photo.jpg", fixations=4, seed=1).scanpaths[0].x.shape
+    (4,)
     """
-    subject = Subject(source, load(model), fps=fps, progress=progress)
-    names = [f"{subject.stem}_scanpath{suffix}" for suffix in (".png", ".csv")]
-    picture, table = destinations(out, names, [subject.path])
+    subject = Subject(source, model, fps, progress)
+    stem = f"{subject.stem}_scanpath"
+    outputs = Outputs({"picture": f"{stem}.png", "fixations": f"{stem}.csv"}, subject.inputs)
+    destination = outputs.claim(out, overwrite)
     if fixations is None and not subject.is_video:
         fixations = STILL_FIXATIONS
     viewers = Viewers(observers, seed=seed, fixations=fixations, natural=natural)
@@ -64,24 +95,14 @@ def scanpath(
         (viewers.watch if subject.is_video else viewers.inspect)(look)
     if subject.is_video:
         viewers.watch(replace(look, time_s=subject.end_s - 1e-3))
-    paths = viewers.scanpaths()
-    result = ScanpathResult(
-        subject.name, subject.model.name, subject.width, subject.height, seed, paths
-    )
-    caption = f"Simulated by gazecast from {subject.model.name}, seed {seed}."
-    result._draw = partial(
-        scanpath_picture,
+    return ScanpathResult(
         subject.name,
-        subject.backdrops,
+        subject.model.name,
         subject.width,
-        paths,
-        caption,
-        is_video=subject.is_video,
-    )
-    if picture:
-        save_picture(result.picture(), picture)
-    if table:
-        columns = ("stimulus", "observer", "x", "y", "onset_ms", "duration_ms")
-        write_rows([(subject.name, *row) for row in result.rows()], columns, table)
-    result.written = [path for path in (picture, table) if path]
-    return result
+        subject.height,
+        seed,
+        viewers.scanpaths(),
+        subject.backdrops,
+        subject.is_video,
+        _outputs=outputs,
+    )._written_to(destination)

@@ -1,8 +1,6 @@
-"""The one picture or clip that an analysis is about, and where its results go."""
+"""The one picture or clip that an analysis is about."""
 
-import math
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,39 +10,22 @@ import numpy as np
 
 from gazecast.analysis.shares import mean_prediction
 from gazecast.arrays import Image
-from gazecast.errors import GazecastError
-from gazecast.files import refuse_to_overwrite
+from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip
-from gazecast.media.images import Picture, PictureSource, encode_picture, load_picture
-from gazecast.media.medium import SMALLEST_DECODED_WIDTH_PX
-from gazecast.media.schedule import MOMENTS_PER_S
-from gazecast.media.sources import is_clip, open_clip
-from gazecast.models.provider import Provider
+from gazecast.media.images import PictureSource
+from gazecast.media.medium import Still
+from gazecast.media.schedule import times_between
+from gazecast.media.sources import open_medium
+from gazecast.models.registry import ModelSource, load
 from gazecast.prediction import Prediction
 from gazecast.vision.resample import resize_image, shrunk_shape
 
-Source: TypeAlias = "PictureSource | Clip"
-Destination: TypeAlias = "str | os.PathLike[str] | None"
+Source: TypeAlias = "PictureSource | Still | Clip"
 
 _BACKDROPS = 6
 _BACKDROP_PIXELS = 1280 * 720
 _MOST_LOOKS_KEPT = 2000
-
-
-def open_source(
-    source: Source, fps: float | None, *, min_width_px: int | None = None
-) -> Picture | Clip:
-    """A clip, or else a picture."""
-    if isinstance(source, Clip):
-        return source
-    if isinstance(source, str | os.PathLike) and is_clip(Path(source)):
-        if Path(source).is_dir() and fps is None:
-            raise GazecastError(
-                f"{source}: is a folder; give one picture or video, or --fps to read it as frames"
-            )
-        return open_clip(source, fps=fps)
-    return load_picture(source, min_width_px=min_width_px)
 
 
 class Subject:
@@ -53,17 +34,15 @@ class Subject:
     def __init__(
         self,
         source: Source,
-        model: Provider,
-        *,
-        fps: float | None = None,
+        model: ModelSource,
+        fps: float | None,
         progress: Progress = no_progress,
     ) -> None:
-        self.medium = open_source(source, fps, min_width_px=SMALLEST_DECODED_WIDTH_PX)
-        self.model, self._progress = model, progress
+        self.medium, self.model, self._progress = open_medium(source, fps), load(model), progress
         self.path, self.width, self.height = self.medium.path, self.medium.width, self.medium.height
-        self.is_video = isinstance(self.medium, Clip)
-        self.name = self.path.absolute().name if self.path else "picture"
-        self.stem = Path(self.name).stem
+        self.is_video = self.medium.is_video
+        self.name, self.stem = name_of(self.medium), Path(name_of(self.medium)).stem
+        self.inputs = [*paths_of(self.medium), *inputs_in(*self.model.files)]
         self.backdrops: list[tuple[float, Image]] = []
         """The picture, or a few frames with their times; there once `looks` has run."""
         self.end_s = 0.0
@@ -71,14 +50,15 @@ class Subject:
         self._kept: list[Prediction] = []
 
     def looks(self) -> Iterator[Prediction]:
-        """The prediction for a picture; for a clip, six a second from its start."""
+        """The picture's prediction, or the clip's at the scoring protocol's rate."""
         if self._kept:
             yield from self._kept
         elif isinstance(self.medium, Clip):
             yield from self._follow(self.medium)
         else:
-            self.backdrops, self._kept = [(0.0, self.medium.rgb)], [self.model.predict(self.medium)]
-            yield self._kept[0]
+            self.backdrops = [(0.0, self.medium.picture.rgb)]
+            self._kept = [prediction for _, prediction in self.model.follow(self.medium)]
+            yield from self._kept
 
     @cached_property
     def overall(self) -> Prediction:
@@ -92,8 +72,8 @@ class Subject:
 
     def _follow(self, clip: Clip) -> Iterator[Prediction]:
         start_s, self.end_s = clip.span_s()
-        count = max(math.ceil((self.end_s - start_s) * MOMENTS_PER_S - 1e-6), 1)
-        times_s = (start_s + np.arange(count) / MOMENTS_PER_S).tolist()
+        times_s = times_between(start_s, self.end_s) or [start_s]
+        count = len(times_s)
         pictured = {int((index + 0.5) * count / _BACKDROPS) for index in range(_BACKDROPS)}
         shape = shrunk_shape((clip.height, clip.width), _BACKDROP_PIXELS)
         self.backdrops, kept, total = [], [], np.zeros(())
@@ -110,48 +90,26 @@ class Subject:
         self._kept, self.overall = kept, mean_prediction([replace(look, grid=total)])
 
 
-class Pictured:
-    """A result with a picture, which Jupyter shows."""
-
-    _draw: Callable[[], Image]
-
-    def picture(self) -> Image:
-        """The picture that the command writes, as an RGB array."""
-        return self._draw()
-
-    def _repr_png_(self) -> bytes:
-        return encode_picture(self.picture())
+def name_of(medium: Still | Clip) -> str:
+    """What results call it."""
+    if medium.path is None:
+        return "picture"
+    return (medium.path.resolve() if medium.path.is_dir() else medium.path).name
 
 
-def destinations(
-    out: Destination, names: Sequence[str | None], inputs: Sequence[Path | None]
-) -> list[Path | None]:
-    """A path for each of `names` in the folder `out`, checked against `inputs`.
-
-    If `out` is itself named like a picture or a table, it stands for the first of its kind, and
-    the rest are not written.
-    """
-    if out is None:
-        return [None] * len(names)
-    out = Path(out)
-    suffix = out.suffix.lower().replace(".jpeg", ".jpg").replace(".jpg", ".png")
-    single = next((name for name in names if name and suffix and name.endswith(suffix)), None)
-    if single and not out.is_dir():
-        paths = [out if name == single else None for name in names]
-    elif out.exists() and not out.is_dir():
-        raise GazecastError(f"{out}: is a file; give a folder to write to")
-    else:
-        paths = [out / name if name else None for name in names]
-    for path in filter(None, paths):
-        check_output(path, inputs)
-    return paths
+def paths_of(medium: Still | Clip) -> list[Path]:
+    """Its file or its folder of frames, if it has one, as inputs for a `Destination`."""
+    return [medium.path.absolute()] if medium.path else []
 
 
-def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
-    """Refuse to replace an input, or to add a picture to a folder of frames."""
-    given = list(filter(None, inputs))
-    refuse_to_overwrite(path, *given)
-    if path.is_dir():
-        raise GazecastError(f"{path}: is a folder; give the name of a file")
-    if any(source.resolve() == path.parent.resolve() for source in given):
-        raise GazecastError(f"{path}: is inside the folder of frames; write it elsewhere")
+def told_apart(names: Sequence[str], paths: Sequence[Path | None]) -> list[str]:
+    """`names`; those that are shared gain their folder or else a number, never a whole path."""
+    longer = [
+        f"{path.resolve().parent.name}/{name}".lstrip("/")
+        if path and names.count(name) > 1
+        else name
+        for name, path in zip(names, paths, strict=True)
+    ]
+    if len(set(longer)) == len(longer):
+        return longer
+    return [f"{name} {number}" for number, name in enumerate(names, 1)]

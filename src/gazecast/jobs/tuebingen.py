@@ -1,76 +1,64 @@
 """A submission to the MIT/Tuebingen Saliency Benchmark."""
 
-import os
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
 from gazecast.errors import GazecastError
-from gazecast.files import atomic_path
-from gazecast.jobs.inputs import Input, find_inputs
-from gazecast.jobs.workers import Progress, in_parallel, no_progress
+from gazecast.files import PathLike
+from gazecast.jobs.batch import Batch, BatchJob
+from gazecast.jobs.destination import Destination, inputs_in
+from gazecast.jobs.formats import Format, Sink, save_array
+from gazecast.jobs.inputs import as_paths, find_inputs
+from gazecast.jobs.workers import Progress, no_progress
+from gazecast.media.medium import Medium
 from gazecast.media.sources import is_clip
 from gazecast.models.registry import ModelSource, load
+from gazecast.study.folder import is_study
 
 _CAT2000_SAMPLE_MAPS = "output"
 
 
-@dataclass(frozen=True)
-class Export:
-    """The files written, and a message for each picture that failed."""
-
-    written: list[Path]
-    failures: list[str]
-
-
 def export_tuebingen(
-    pictures: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    pictures: PathLike | Iterable[PathLike],
     model: ModelSource = None,
     *,
-    out: str | os.PathLike[str],
+    out: PathLike,
+    overwrite: bool = False,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
-) -> Export:
+) -> Batch:
     """Write each picture's natural-log density, at its size, as `<stem>.npy`.
 
     Subfolders are kept, since CAT2000's names repeat from one category to the next.
+
+    >>> gazecast.export_tuebingen("lab", "gamma", out="submission").written[0].name
+    '0.npy'
     """
-    folders = [pictures] if isinstance(pictures, str | os.PathLike) else pictures
-    inputs, unread = find_inputs(
-        map(_pictures_of, folders),
+    sources = as_paths(pictures)
+    items, unread = find_inputs(
+        (path / "stimuli" if is_study(path) else path for path in sources),
         frame_folders=False,
         skip=lambda entry: (
             entry.name.casefold() == _CAT2000_SAMPLE_MAPS or is_clip(entry) != entry.is_dir()
         ),
     )
-    for stem, uses in Counter(str(item.stem).casefold() for item in inputs).most_common(1):
+    for stem, uses in Counter(str(item.stem).casefold() for item in items).most_common(1):
         if uses > 1:
             raise GazecastError(f"two pictures are named '{stem}', and the benchmark goes by name")
-    loaded = load(model)
-
-    def write(item: Input) -> Path | str:
-        path = Path(out, f"{item.stem}.npy")
-        try:
-            density = loaded.predict(item.path).density()
-        except GazecastError as error:
-            return str(error)
-        with atomic_path(path) as partial:
-            np.save(partial, np.log(density))
-        return path
-
-    export = Export([], [failure.message for failure in unread])
-    for done, result in enumerate(in_parallel(write, inputs, workers), 1):
-        if isinstance(result, Path):
-            export.written.append(result)
-        else:
-            export.failures.append(result)
-        progress(done, len(inputs))
-    return export
+    provider = load(model)
+    read = [*(item.path for item in items), *inputs_in(*filter(is_study, sources), *provider.files)]
+    formats = {"log density": Format((".npy", ".npy"), _log_density)}
+    job = BatchJob(provider, formats, Destination(out, read, overwrite=overwrite))
+    return job.run(items, unread, workers, scheduler, progress)
 
 
-def _pictures_of(source: str | os.PathLike[str]) -> Path:
-    path = Path(source)
-    return path / "stimuli" if (path / "fixations.csv").is_file() else path
+@contextmanager
+def _log_density(path: Path, medium: Medium, _raw: bool) -> Iterator[Sink]:
+    if medium.is_video:
+        raise GazecastError("the benchmark takes pictures, not clips")
+    yield lambda _frame, prediction: save_array(np.log(prediction.density()), path)

@@ -5,13 +5,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack
 from typing import TypeAlias, TypeVar
 
 import cv2
 from threadpoolctl import threadpool_limits
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,7 +33,7 @@ def worker_count(workers: int | None = None) -> int:
             else os.cpu_count() or 1
         )
     if workers < 1:
-        raise GazecastError(f"the number of workers must be at least 1, not {workers}")
+        raise GazecastError(f"{option('workers')} must be at least 1, not {workers}")
     return workers
 
 
@@ -51,7 +51,7 @@ def in_parallel(
     """
     count = worker_count(workers)
     pending: deque[Future[R]] = deque()
-    with _no_library_threads():
+    with _NO_LIBRARY_THREADS:
         if count == 1:
             yield from map(work, items)
             return
@@ -69,13 +69,30 @@ def in_parallel(
             pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _no_library_threads() -> Iterator[None]:
-    """Keep BLAS and OpenCV from competing with the workers for cores."""
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        cv2.setNumThreads(before)
+class _NoLibraryThreads:
+    """Keeps BLAS and OpenCV from competing with the workers for cores.
+
+    Their limits belong to the process, so the first batch to start sets them and the last to end
+    puts them back.
+    """
+
+    def __init__(self) -> None:
+        # Re-entrant, as the garbage collector may close an abandoned batch at any time.
+        self._lock, self._batches, self._undo = threading.RLock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._batches += 1
+            if self._batches == 1:
+                self._undo.callback(cv2.setNumThreads, cv2.getNumThreads())
+                cv2.setNumThreads(1)
+                self._undo.enter_context(threadpool_limits(1, user_api="blas"))
+
+    def __exit__(self, *_error: object) -> None:
+        with self._lock:
+            self._batches -= 1
+            if not self._batches:
+                self._undo.close()
+
+
+_NO_LIBRARY_THREADS = _NoLibraryThreads()

@@ -1,1 +1,5 @@
 """Images and video, in and out."""
+
+from gazecast.lazy import submodules
+
+__getattr__ = submodules(__name__)

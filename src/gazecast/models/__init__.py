@@ -1,1 +1,5 @@
 """The model contract, the registry and every method."""
+
+from gazecast.lazy import submodules
+
+__getattr__ = submodules(__name__)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,20 +12,17 @@ from gazecast.evaluation.panel import CENTRE, HUMAN, Panel
 from gazecast.evaluation.scores import Scores
 from gazecast.report import charts
 from gazecast.report.cases import Ends, ModelKey
-from gazecast.report.pages import write_html
+from gazecast.report.pages import render_html
 from gazecast.study.folder import Study
 
 MAX_DOTS = 1000
 """In one model's chart of stimuli."""
 
 
-def write_report(
-    scores: Scores, cases: Mapping[ModelKey, Ends], studies: Sequence[Study], path: Path
-) -> None:
-    """Write the page. It needs no script and no network."""
-    write_html(
+def report_page(scores: Scores, cases: Mapping[ModelKey, Ends], studies: Sequence[Study]) -> str:
+    """The page. It needs no script and no network."""
+    pieces = render_html(
         "evaluation.html",
-        path,
         scores=scores,
         metrics=[METRICS[name] for name in scores.metrics],
         sections=(_section(scores, panel, cases) for panel in scores.panels),
@@ -36,6 +32,7 @@ def write_report(
         version=__version__,
         isnan=math.isnan,
     )
+    return "".join(pieces)
 
 
 def time_chart(

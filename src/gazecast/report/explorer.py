@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -111,19 +110,14 @@ class ClipRecorder(ExitStack):
         return _item(self._name, *self._cover, self._path.read_bytes(), maps, self._times_s)
 
 
-def write_page(path: Path, items: Iterable[PageItem], *, model_name: str) -> bool:
-    """Write the page, one item at a time. With no items, write nothing and return False."""
-    remaining = iter(items)
-    first = next(remaining, None)
-    if first is None:
-        return False
+def write_page(path: Path, items: Iterable[PageItem], *, model_name: str) -> None:
+    """Write the page, one item at a time."""
     write_html(
         "explorer.html",
         path,
-        items=map(vars, chain([first], remaining)),
+        items=map(vars, items),
         settings={"model": model_name, "palette": heat_palette().ravel().tolist()},
     )
-    return True
 
 
 def _item(

@@ -1,5 +1,6 @@
 """Filling the HTML templates. Every value is escaped."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import jinja2
@@ -7,15 +8,20 @@ import jinja2
 from gazecast.files import atomic_path
 
 
-def write_html(template: str, path: Path, /, **values: object) -> None:
-    """Write a page from `templates/`, piece by piece, so that iterators are not held whole."""
+def render_html(template: str, /, **values: object) -> Iterator[str]:
+    """A page from `templates/`, piece by piece, so that iterators are not held whole."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("gazecast.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
+    return environment.get_template(template).generate(values)
+
+
+def write_html(template: str, path: Path, /, **values: object) -> None:
+    """Write such a page."""
     with (
         atomic_path(path) as partial,
         partial.open("w", encoding="utf-8", errors="replace") as file,
     ):
-        file.writelines(environment.get_template(template).generate(values))
+        file.writelines(render_html(template, **values))

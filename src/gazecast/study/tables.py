@@ -26,27 +26,29 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     line_numbers: bool = False,
+    keep_case: bool = False,
 ) -> pl.DataFrame:
     """Read a CSV, TSV or Excel table as strings, with null for an empty cell.
 
     The header is the row that names the most `required` and `optional` columns. Those are matched
     whatever their case and punctuation, and come back under the names given; other columns come
-    back stripped and in lower case. With `line_numbers`, one more column lets `numbers` name the
-    line of a bad value in place of its row.
+    back stripped and, unless `keep_case`, in lower case. With `line_numbers`, one more column lets
+    `numbers` name the line of a bad value in place of its row.
     """
-    table = pl.concat(read_blocks(path, required=required, optional=optional))
+    table = pl.concat(read_blocks(path, required=required, optional=optional, keep_case=keep_case))
     return table if line_numbers else table.drop(LINE)
 
 
 def read_blocks(
-    path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
+    path: Path, *, required: Sequence[str], optional: Sequence[str] = (), keep_case: bool = False
 ) -> Iterator[pl.DataFrame]:
     """`read_table` with line numbers, a part at a time, for tables too large to hold as text."""
     known = {column_key(name): name for name in (*required, *optional)}
     layout = _best_layout(path, known, required)
     columns: dict[str, int] = {}
     for position, cell in enumerate(layout.header):
-        name = known.get(column_key(cell), re.sub(_GUARDED, r"\1", cell).lower())
+        typed = re.sub(_GUARDED, r"\1", cell)
+        name = known.get(column_key(cell), typed if keep_case else typed.lower())
         if name in columns and column_key(cell) in known:
             raise GazecastError(f"{path}: two columns are named {name!r}. Remove or rename one.")
         if name and name != LINE:

@@ -1,66 +1,21 @@
-"""Writing a study folder, whole or not at all."""
+"""Filling a new study folder."""
 
-import secrets
-import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 import msgspec
 import numpy as np
 import polars as pl
 
-from gazecast.errors import GazecastError
 from gazecast.media.sources import natural_key
 from gazecast.media.tags import copy_without_tags
 from gazecast.study.importers.convert import Placed
 from gazecast.study.importers.stimuli import Media
-from gazecast.study.tables import write_table
+from gazecast.study.names import StimulusNames
+from gazecast.study.tables import read_table, write_table
 
-CONTACT_SHEET = "contact_sheet.png"
-_STUDY_ENTRIES = ("stimuli", "fixations.csv", "stimuli.csv", "study.toml", CONTACT_SHEET)
-
-
-def check_destination(out: Path, *, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
-    """Refuse a destination in which something would be lost."""
-    if out.exists() and not out.is_dir():
-        raise GazecastError(f"{out}: this is a file; a study needs a folder.")
-    taken = [out.resolve() / name for name in _STUDY_ENTRIES if (out / name).exists()]
-    for path in inputs if taken else ():
-        if any(path.resolve().is_relative_to(entry) for entry in taken):
-            raise GazecastError(
-                f"{out}: the study would replace its input {path}. Choose another --out."
-            )
-    if taken and not ((out / "fixations.csv").is_file() and (out / "stimuli").is_dir()):
-        raise GazecastError(
-            f"{out}: this is no study, yet holds {taken[0].name}. Choose another --out."
-        )
-    if taken and not overwrite:
-        raise GazecastError(f"{out}: a study is here already. Give --overwrite to replace it.")
-
-
-@contextmanager
-def staged(out: Path) -> Iterator[Path]:
-    """Yield a hidden folder whose content becomes the study at `out` if the block succeeds.
-
-    Files in `out` that are no part of a study stay.
-    """
-    out = out.resolve()
-    stage = (out if out.exists() else out.parent) / f".partial-{secrets.token_hex(6)}"
-    new = stage / out.name
-    new.mkdir(parents=True)
-    try:
-        yield new
-        if not out.exists():
-            new.rename(out)
-            return
-        for name in _STUDY_ENTRIES:
-            if (out / name).exists():
-                (out / name).rename(stage / f"old {name}")
-            if (new / name).exists():
-                (new / name).rename(out / name)
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
+MEASURED_FACTS = ("sigma_px", "px_per_degree", "fps")
+"""The columns of stimuli.csv that an import fills. The others are the user's."""
 
 
 def observer_codes(placed: Mapping[Media, Placed], *, keep_names: bool) -> dict[str, str]:
@@ -88,7 +43,7 @@ def write_study(
             for media, name in names.items()
         ],
         schema=dict.fromkeys(("stimulus", "split", "group"), pl.String)
-        | dict.fromkeys(("sigma_px", "px_per_degree", "fps"), pl.Float64),
+        | dict.fromkeys(MEASURED_FACTS, pl.Float64),
         orient="row",
     )
     write_table(facts.with_columns(pl.col("px_per_degree").round(3)), folder / "stimuli.csv")
@@ -96,6 +51,31 @@ def write_study(
     lines = [f"{key} = {msgspec.json.encode(text).decode()}\n" for key, text in about.items()]
     (folder / "study.toml").write_text("".join(lines), "utf-8")
     return names
+
+
+def add_facts(folder: Path, facts: pl.DataFrame, *, replacing: bool) -> None:
+    """Merge `facts` into the folder's stimuli.csv: over its values, or only into its empty cells.
+
+    A row that names none of its stimuli is added as it is.
+    """
+    known = read_table(folder / "stimuli.csv", required=["stimulus"])
+    facts = facts.cast(pl.String).drop_nulls("stimulus")
+    names, given = StimulusNames(known["stimulus"]), set(facts["stimulus"])
+    meant = {name: found for name in given if (found := names.find(name)) and found not in given}
+    facts = facts.with_columns(pl.col("stimulus").replace(meant))
+    joined = known.join(
+        facts,
+        on="stimulus",
+        how="full",
+        coalesce=True,
+        suffix=" given",
+        maintain_order="left_right",
+    )
+    shared = {name: (name, f"{name} given") for name in facts.columns if name in known.columns[1:]}
+    merged = joined.with_columns(
+        pl.coalesce(pair[::-1] if replacing else pair).alias(name) for name, pair in shared.items()
+    )
+    write_table(merged.drop(pair[1] for pair in shared.values()), folder / "stimuli.csv")
 
 
 def _fps(media: Media) -> float | None:

@@ -1,4 +1,4 @@
-"""A study from a DataFrame or arrays."""
+"""`make_study`: a study from a DataFrame or arrays."""
 
 import atexit
 import os
@@ -11,58 +11,86 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
+from gazecast.files import PathLike, workspace
+from gazecast.jobs.importing import import_options
+from gazecast.jobs.ledger import origin_of
+from gazecast.jobs.study_destination import StudyDestination
 from gazecast.media.images import PictureSource, load_picture, save_picture
 from gazecast.media.sources import is_media_file
 from gazecast.media.tags import copy_without_tags
 from gazecast.study.folder import Study, load_study
 from gazecast.study.importers.convert import convert
-from gazecast.study.importers.options import ImportOptions
+from gazecast.study.importers.options import (
+    Eye,
+    Origin,
+    Placement,
+    Rectangle,
+    Rows,
+    TimeUnit,
+    Units,
+)
 from gazecast.study.importers.summary import Tally
 from gazecast.study.importers.table import read_gaze_frame
-from gazecast.study.names import StimulusNames
-from gazecast.study.tables import read_table, write_table
-from gazecast.study.writing import (
-    check_destination,
-    observer_codes,
-    staged,
-    write_study,
-)
+from gazecast.study.writing import add_facts, observer_codes, write_study
 
 
 def make_study(
     gaze: Any,
-    stimuli: str | os.PathLike[str] | Mapping[str, PictureSource],
-    out: str | os.PathLike[str] | None = None,
+    stimuli: PathLike | Mapping[Any, PictureSource],
+    out: PathLike | None = None,
     *,
     facts: Any = None,
     overwrite: bool = False,
-    **options: Any,
+    columns: Mapping[str, str] | None = None,
+    rows: Rows | None = None,
+    stimulus: str | None = None,
+    screen: tuple[float, float] | None = None,
+    placement: Placement | Rectangle | None = None,
+    units: Units | None = None,
+    origin: Origin | None = None,
+    time_unit: TimeUnit | None = None,
+    start: str | None = None,
+    delay_ms: float = 0.0,
+    fps: float | None = None,
+    px_per_degree: float | None = None,
+    eye: Eye = "both",
+    drop_first: bool = False,
+    max_outside: float | None = None,
+    keep_names: bool = False,
 ) -> Study:
     """Make a study from gaze that is in memory.
 
     `gaze` is a Polars or pandas DataFrame, or a mapping of column names to arrays, in which a
     single value stands for a whole column. It is read as `import_study` reads a table, with the
-    same `options`. `stimuli` is a folder, or maps names to paths, arrays or PIL images. `facts` is
+    same keywords. `stimuli` is a folder, or maps names to paths, arrays or PIL images. `facts` is
     a second table, with columns of `stimuli.csv` such as `split`. Without `out`, the study's files
     last until Python exits.
+
+    >>> gaze = {"stimulus": "a", "observer": [1, 2], "x": [0.4, 0.6], "y": [0.3, 0.7]}
+    >>> study = gazecast.make_study(gaze, {"a": "photo.jpg"}, units="normalized")
+    >>> study.stimuli[0].fixations.x.tolist()
+    [128.0, 192.0]
     """
-    settings = ImportOptions(**options)
-    recording = read_gaze_frame(_as_table(gaze), settings)
+    settings, table = import_options(locals()), _as_table(gaze)
+    if facts is not None and "stimulus" not in (facts := _as_table(facts)).columns:
+        raise GazecastError(f"{option('facts')} needs a column named stimulus.")
     if out is None:
         out = Path(tempfile.mkdtemp(prefix="gazecast-"), "study")
         atexit.register(shutil.rmtree, out.parent, ignore_errors=True)
-    out = Path(out)
-    check_destination(out, overwrite=overwrite)
-    with staged(out) as folder, tempfile.TemporaryDirectory(dir=folder.parent) as gathered:
-        if isinstance(stimuli, Mapping):
-            stimuli = _gather(stimuli, Path(gathered))
-        placed = convert([recording], Path(stimuli), settings, Tally())
-        check_destination(out, overwrite=overwrite, inputs=[media.path for media in placed])
-        write_study(folder, placed, observer_codes(placed, keep_names=settings.keep_names), {})
-        if facts is not None:
-            _add_facts(_as_table(facts), folder)
-        load_study(folder)
+    named = stimuli.values() if isinstance(stimuli, Mapping) else ()
+    files = [Path(source) for source in named if isinstance(source, str | os.PathLike)]
+    made_from = origin_of(table.hash_rows().sum())
+    destination = StudyDestination(out, files, made_from, overwrite=overwrite)
+    recording = read_gaze_frame(table, settings)
+    with workspace(destination.nearest_folder) as scratch:
+        pictures = _gather(stimuli, scratch) if isinstance(stimuli, Mapping) else Path(stimuli)
+        placed = convert([recording], pictures, settings, Tally())
+        with destination.staged(media.path for media in placed) as folder:
+            write_study(folder, placed, observer_codes(placed, keep_names=keep_names), {})
+            if facts is not None:
+                add_facts(folder, facts, replacing=True)
+            load_study(folder)
     return load_study(out)
 
 
@@ -92,7 +120,7 @@ def _as_series(values: Any) -> pl.Series:
     return text.set(text.is_in(["None", "nan", "<NA>"]), None)
 
 
-def _gather(stimuli: Mapping[str, PictureSource], folder: Path) -> Path:
+def _gather(stimuli: Mapping[Any, PictureSource], folder: Path) -> Path:
     for key, source in stimuli.items():
         name = str(key)
         if not name or name.startswith(".") or "/" in name or "\\" in name:
@@ -110,15 +138,3 @@ def _gather(stimuli: Mapping[str, PictureSource], folder: Path) -> Path:
         else:
             raise GazecastError(f"{path}: no such file or folder.")
     return folder
-
-
-def _add_facts(facts: pl.DataFrame, folder: Path) -> None:
-    path = folder / "stimuli.csv"
-    if "stimulus" not in facts.columns:
-        raise GazecastError("`facts` needs a column named stimulus.")
-    known = read_table(path, required=["stimulus"])
-    names = StimulusNames(known["stimulus"])
-    found = [names.find(name or "") for name in facts["stimulus"].cast(pl.String)]
-    facts = facts.with_columns(stimulus=pl.Series(found, dtype=pl.String))
-    known = known.drop(set(facts.columns) - {"stimulus"}, strict=False)
-    write_table(known.join(facts, on="stimulus", how="left", maintain_order="left"), path)

@@ -1,0 +1,82 @@
+"""The kinds of file that a prediction can become. A new one is a sink and a line in `FORMATS`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from gazecast.arrays import Array, Map
+from gazecast.media.array_writer import write_grids
+from gazecast.media.clips import Clip
+from gazecast.media.images import save_picture
+from gazecast.media.medium import Frame, Medium
+from gazecast.prediction import Prediction
+from gazecast.report.overlay import grey_map, heat_overlay
+from gazecast.vision.resample import resize
+
+Sink: TypeAlias = Callable[[Frame, Prediction], None]
+
+
+class Format(NamedTuple):
+    """One file for each input."""
+
+    endings: tuple[str, str]
+    """What follows the stem, for a picture and for a clip."""
+    open: Callable[[Path, Medium, bool], AbstractContextManager[Sink]]
+    """Given the path, the input and whether raw maps are wanted, takes each frame in turn."""
+    needs_full_frames: bool = False
+
+
+@contextmanager
+def _overlay(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
+    with _pictures(path, medium, sound_from=medium.path) as write:
+        yield lambda frame, p: write(heat_overlay(frame.rgb(), _shown(p, raw)), frame.time_s)
+
+
+@contextmanager
+def _map(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
+    with _pictures(path, medium, sound_from=None) as write:
+        yield lambda frame, p: write(grey_map(_shown(p, raw), (p.height, p.width)), frame.time_s)
+
+
+@contextmanager
+def _array(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
+    if medium.is_video:
+        with write_grids(path) as write:
+            yield lambda frame, p: write(_shown(p, raw), frame.time_s)
+    else:
+        yield lambda _, p: save_array(
+            resize(p.raw, (p.height, p.width)) if raw else p.density(), path
+        )
+
+
+FORMATS = {
+    "overlay": Format(("_overlay.png", "_overlay.mp4"), _overlay, needs_full_frames=True),
+    "map": Format(("_map.png", "_map.mp4"), _map),
+    "array": Format((".npy", ".npz"), _array),
+}
+
+
+def save_array(values: Array, path: Path) -> None:
+    """As `np.save`, which would add its suffix to a name in capitals."""
+    with path.open("wb") as file:
+        np.save(file, values)
+
+
+def _shown(prediction: Prediction, raw: bool) -> Map:
+    return prediction.raw if raw else prediction.grid
+
+
+@contextmanager
+def _pictures(
+    path: Path, medium: Medium, sound_from: Path | None
+) -> Iterator[Callable[[Array, float], None]]:
+    if not isinstance(medium, Clip):
+        yield lambda pixels, _time_s: save_picture(pixels, path)
+        return
+    from gazecast.media.video_writer import write_video
+
+    with write_video(path, fps=medium.fps, sound_from=sound_from, encoding="quick") as write:
+        yield write
