@@ -12,13 +12,10 @@ import numpy as np
 
 from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.readout import POSITION_TERMS
-from gazecast.models.neural.shot import TERMS
 from gazecast.models.registry import untrained
 from gazecast.study.folder import load_study
 from gazecast.training.calibration import calibrate
-from gazecast.training.log_linear import fit_log_linear
 from gazecast.training.provenance import having_seen
-from gazecast.training.readout import cases_by_group
 
 from network.distil import INPUT_PIXELS
 from network.export import export_graph, export_readout
@@ -26,12 +23,10 @@ from network.stages import train_networks
 from network.student import COARSE_CHANNELS
 from network.tokens import STILL_PIXELS, VIDEO_PIXELS
 from shipping import recipe_parser, write
+from video_part import with_video_part
 
 HELD_OUT = slice(10, None, 20)
 """The pictures of each training split that the networks never see, for an honest calibration."""
-TERM_PENALTY, FEATURE_PENALTY = 0.003, 0.3
-"""Chosen by cross-validation over the groups of the training clips."""
-MOMENTS = 1000
 LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, VIDEO_PIXELS, backbone_in_8_bits=True, head_share=0.8)
 
 
@@ -55,39 +50,21 @@ def divide(options):
     return taught, held_out, clips
 
 
-def small_model(student, clips):
-    """The uncalibrated model. Without clips, its video part only smooths the still maps."""
-    readout = export_readout(student)
-    video = np.zeros(len(TERMS) + readout.shape[1], np.float32)
-    video[TERMS.index("salience near")] = 1
+def small_model(student):
+    """The model for stills, uncalibrated."""
     arrays = {
         **LAYOUT.arrays(),
         "graph": export_graph(student),
-        "readout": readout,
+        "readout": export_readout(student),
         "prior": np.zeros(POSITION_TERMS, np.float32),
         "context": np.zeros(COARSE_CHANNELS, np.float32),
-        "video": video,
     }
-    model = untrained("neural").replace(arrays=arrays)
-    if clips:
-        video = video + video_change(cases_by_group(model, clips, MOMENTS).values())
-    return model.replace(arrays={**arrays, "video": video})
-
-
-def video_change(groups, feature_penalty=FEATURE_PENALTY):
-    # Clips of one group show one scene, so together they count for less than their number.
-    cases = [
-        case._replace(weight=case.weight / sum(each.weight for each in group) ** 0.5)
-        for group in groups
-        for case in group
-    ]
-    penalty = np.full(len(cases[0].terms), feature_penalty)
-    penalty[: len(TERMS)] = TERM_PENALTY
-    return fit_log_linear(cases, np.diag(penalty)).astype(np.float32)
+    return untrained("neural").replace(arrays=arrays)
 
 
 if __name__ == "__main__":
     options = network_parser(__doc__).parse_args()
     taught, held_out, clips = divide(options)
     _, student = train_networks(taught, options.work)
-    write(having_seen(calibrate(small_model(student, clips), held_out + clips), taught), options)
+    small = having_seen(calibrate(small_model(student), held_out), taught)
+    write(with_video_part(small, clips), options)

@@ -13,20 +13,18 @@ from gazecast.training.calibration import calibrate
 from network.export import export_graph, export_readout
 from network.stages import train_networks
 from shipping import write
+from video_part import with_video_part
 
 if __name__ == "__main__":
     parser = network_parser(__doc__)
     parser.add_argument("--small", default="neural", help="the file that recipes/neural.py wrote")
     options = parser.parse_args()
-    taught, held_out, _ = divide(options)
+    taught, held_out, clips = divide(options)
     heads, _ = train_networks(taught, options.work)
     small = gazecast.load(options.small)
     arrays = dict(small.arrays)
     for number, head in enumerate(heads, start=1):
         arrays[f"head{number}{GRAPH_SUFFIX}"] = export_graph(head)
         arrays[f"head{number}{READOUT_SUFFIX}"] = export_readout(head)
-    # The video part and its calibration are the small model's.
-    large = untrained("neural-large").replace(
-        arrays=arrays, video=small.video, trained_on=small.trained_on
-    )
-    write(calibrate(large, held_out), options)
+    large = untrained("neural-large").replace(arrays=arrays, trained_on=small.trained_on)
+    write(with_video_part(calibrate(large, held_out), clips), options)

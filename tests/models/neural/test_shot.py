@@ -23,7 +23,7 @@ def test_a_known_pan_is_measured():
     movement = meter.measure(scene[24:312, 32:416], 0.1)
     # 8 pixels right and 4 up, at 8 pixels a cell, in a tenth of a second.
     assert movement.pan == pytest.approx([10, -5], abs=0.3)
-    assert np.median(movement.speed) == pytest.approx(np.hypot(10, 5), abs=0.3)
+    assert movement.velocity[10:26, 12:36].mean(axis=(0, 1)) == pytest.approx([10, -5], abs=0.3)
     assert np.median(movement.surprise) < 1
 
 

@@ -1,6 +1,5 @@
 """`neural-large`: trained heads on the frozen DINOv2, averaged with the small network."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,8 +11,10 @@ from gazecast.models.neural.dinov2 import HUB_NAME, load_backbone
 from gazecast.models.neural.graph import Graph
 from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.readout import Readout, to_density
+from gazecast.models.neural.second_opinion import SecondOpinion
 from gazecast.models.neural.shot import Shot
 from gazecast.models.neural.small import Neural
+from gazecast.models.neural.video_design import VideoDesign
 from gazecast.models.settings import NOT_IN_FILES, ModelSettings, NonNegative
 from gazecast.vision.resample import resize
 
@@ -54,29 +55,28 @@ class NeuralLarge(Model[LargeSettings]):
 
     def raw_map(self, image: Image) -> Map:
         head_logits, _ = self._look(image, Layout.of(self.arrays).backbone_still_pixels)
-        logits, _ = self._see(image, head_logits)
-        return to_density(logits)
+        logits, _ = self._see(image)
+        share = Layout.of(self.arrays).head_share
+        return to_density(logits + share * (resize(head_logits, logits.shape) - logits))
 
     def raw_stream(self) -> FrameMapper:
-        head_logits: Map
-        due_s = -math.inf
+        return self._shot().raw_map
 
-        def see(image: Image, time_s: float) -> tuple[Map, Array]:
-            nonlocal head_logits, due_s
-            if time_s >= due_s:
-                head_logits, due_s = self.glance(image)[0], time_s + self.settings.interval_s
-            return self._see(image, head_logits)
+    def feature_stream(self) -> FrameMapper:
+        return self._shot().feature_maps
 
-        return Shot(see, self.arrays["video"])
+    def _shot(self) -> Shot:
+        layout = Layout.of(self.arrays)
+        heads = SecondOpinion(
+            lambda image: self._look(image, layout.backbone_video_pixels)[0],
+            self.settings.interval_s,
+            layout.head_share,
+            VideoDesign.of(self.arrays),
+        )
+        return Shot(self.arrays, self._see, heads)
 
-    def _see(self, image: Image, head_logits: Map) -> tuple[Map, Array]:
-        logits, cells = self._small.see(self._small.reduce(image))
-        share = Layout.of(self.arrays).head_share
-        return logits + share * (resize(head_logits, logits.shape) - logits), cells
-
-    def glance(self, image: Image) -> tuple[Map, Array]:
-        """The heads' logits and the backbone's tokens, at the lower resolution of video."""
-        return self._look(image, Layout.of(self.arrays).backbone_video_pixels)
+    def _see(self, image: Image) -> tuple[Map, Array]:
+        return self._small.see(self._small.reduce(image))
 
     def _look(self, image: Image, pixels: int) -> tuple[Map, Array]:
         in_8_bits = Layout.of(self.arrays).backbone_in_8_bits

@@ -10,7 +10,7 @@ from gazecast.models.neural.graph import Graph
 from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.network import Network
 from gazecast.models.neural.readout import Features, Readout, grid_basis, to_density
-from gazecast.models.neural.shot import Shot, ShotMemory
+from gazecast.models.neural.shot import Shot
 from gazecast.models.neural.sizing import input_shape
 from gazecast.models.settings import ModelSettings
 from gazecast.vision.resample import resize, resize_image
@@ -42,7 +42,7 @@ class Neural(Network[ModelSettings]):
         return to_density(self.readout.log_density(self.features(image)))
 
     def raw_stream(self) -> FrameMapper:
-        return Shot(self.see, self.arrays["video"])
+        return Shot(self.arrays, self.see).raw_map
 
     def feature_maps(self, image: Image) -> Array:
         features = self.features(image)
@@ -53,14 +53,7 @@ class Neural(Network[ModelSettings]):
         return np.concatenate([[present], features.cells, context, grid_basis(*shape)])
 
     def feature_stream(self) -> FrameMapper:
-        memory = ShotMemory(self.see)
-
-        def step(image: Image, time_s: float) -> Array:
-            memory.look(image, time_s)
-            present = np.tensordot(self.arrays["video"], memory.terms, 1)
-            return np.concatenate([[present], memory.terms])
-
-        return step
+        return Shot(self.arrays, self.see).feature_maps
 
     def reweighted(self, change: Array, *, is_video: bool) -> Self:
         names = ("video",) if is_video else _STILL_WEIGHTS
@@ -68,7 +61,7 @@ class Neural(Network[ModelSettings]):
         changes = zip(names, np.split(change, ends[:-1]), strict=True)
         return self.replace(arrays=self.arrays | {n: self.arrays[n] + c for n, c in changes})
 
-    def see(self, image: Image, _time_s: float = 0.0) -> tuple[Map, Array]:
+    def see(self, image: Image) -> tuple[Map, Array]:
         """The still map's logits and the feature cells, which the video part builds on."""
         features = self.features(image)
         return self.readout.log_density(features), features.cells
