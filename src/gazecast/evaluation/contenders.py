@@ -27,7 +27,7 @@ Contenders: TypeAlias = "ModelSource | Sequence[ModelSource] | Mapping[str, Mode
 def load_contenders(
     contenders: Contenders, settings: Mapping[str, object] | None = None
 ) -> dict[str, Provider]:
-    """Providers by name. `settings` apply to every gazecast model."""
+    """Providers by name. `settings` apply to every gazecast model; `where`, to recorded gaze."""
     given: list[ModelSource]
     if isinstance(contenders, Mapping):
         given, names = list(contenders.values()), list(contenders)
@@ -35,10 +35,13 @@ def load_contenders(
         several = isinstance(contenders, Sequence) and not isinstance(contenders, str)
         given, names = list(contenders) if several else [contenders], []  # type: ignore[arg-type, list-item]
     providers = [load(one) for one in given]
-    if settings:
-        if not any(isinstance(provider, Model) for provider in providers):
-            raise GazecastError("settings apply to gazecast's models, and none is being scored")
-        providers = [p.with_settings(**settings) if isinstance(p, Model) else p for p in providers]
+    for name in settings or {}:
+        if not any(_takes(provider, name) for provider in providers):
+            kind = "recorded gaze" if name == "where" else "gazecast's models"
+            raise GazecastError(
+                f"settings such as {name} apply to {kind}, and none is being scored"
+            )
+    providers = [_with_its_own(provider, settings or {}) for provider in providers]
     names = names or _told_apart([provider.name for provider in providers], given)
     return dict(zip(_numbered(names), providers, strict=True))
 
@@ -58,6 +61,15 @@ def fitted(values: Array, shape: Shape) -> Array:
     if values.shape != shape and values.min() == values.max():
         return np.full(shape, values.flat[0])
     return resize(values, shape)
+
+
+def _takes(provider: Provider, setting: str) -> bool:
+    return provider.is_recorded if setting == "where" else isinstance(provider, Model)
+
+
+def _with_its_own(provider: Provider, settings: Mapping[str, object]) -> Provider:
+    own = {name: value for name, value in settings.items() if _takes(provider, name)}
+    return provider.with_settings(**own) if own else provider
 
 
 def _is_foreign(provider: Provider, stimulus: Stimulus) -> bool:

@@ -94,7 +94,7 @@ def _without_bars(grey: Map) -> Map:
     if not (len(rows) and len(columns)):
         return grey
     inner = grey[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    spans_a_side = max(np.divide(inner.shape, grey.shape)) > 0.7
+    spans_a_side = max(len(inner) / len(grey), inner.shape[1] / grey.shape[1]) > 0.7
     return inner if spans_a_side and _is_busy(inner) else grey
 
 

@@ -24,7 +24,7 @@ def same_content(one: Medium, other: Medium) -> bool:
     if one.is_video != other.is_video or not _same_aspect(one, other):
         return False
     files = [medium.path for medium in (one, other) if medium.path and medium.path.is_file()]
-    if len(files) == 2 and filecmp.cmp(*files, shallow=False):  # type: ignore[misc]
+    if len(files) == 2 and filecmp.cmp(files[0], files[1], shallow=False):
         return True
     length_s, other_length_s = (end - start for start, end in (one.span_s(), other.span_s()))
     if abs(length_s - other_length_s) > _SAME_LENGTH_S:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeV
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map, Shape
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.media.medium import Frame, Still
 from gazecast.media.schedule import frames_shown_at
 from gazecast.models.calibration import Calibration
@@ -175,7 +175,8 @@ class Model(Provider, Generic[S]):
         return resize_image(image, self.input_shape(image.shape[1], image.shape[0]))
 
     def with_settings(self, **changes: object) -> Self:
-        """A copy with other settings."""
+        if "where" in changes and not hasattr(self.settings, "where"):
+            raise GazecastError(f"{option('where')} chooses recorded gaze; {self.name} is a model")
         return self.replace(settings=changed(self.settings, changes))
 
     def replace(

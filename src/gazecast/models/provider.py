@@ -119,6 +119,10 @@ class Provider(ABC):
         """
         return secrets.token_hex(16)
 
+    def with_settings(self, **changes: object) -> "Provider":
+        """A copy with other settings."""
+        raise GazecastError(f"{self.name} gives maps, but is not a model with settings")
+
     def named(self, name: str) -> Self:
         """A copy under another name."""
         return self._copy(name=name)

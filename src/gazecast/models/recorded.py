@@ -3,6 +3,7 @@
 import filecmp
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
 from gazecast.arrays import Map
 from gazecast.errors import GazecastError
@@ -12,8 +13,8 @@ from gazecast.media.medium import Frame, Medium
 from gazecast.media.schedule import frames_shown_at
 from gazecast.memo import once
 from gazecast.models.provider import Provider, Readings, state_of, whole_grid_shape, whole_screen
-from gazecast.study.folder import Study
 from gazecast.study.stimulus import Stimulus
+from gazecast.study.study import Study
 from gazecast.vision.resample import blur
 
 
@@ -23,7 +24,15 @@ class RecordedGaze(Provider):
     is_recorded = True
 
     def __init__(self, study: Study) -> None:
-        self.study, self.name, self.files = study, study.name, (study.path,)
+        self.study, self.files = study, (study.path,)
+        self.name = study.name + f" ({', '.join(study.tests)})" * bool(study.tests)
+
+    def with_settings(self, **changes: object) -> "RecordedGaze":
+        """Its one setting is `where`, as in `Study.where`."""
+        where = cast("str | list[str] | None", changes.pop("where", None))
+        if changes:
+            raise GazecastError(f"no setting '{min(changes)}'; recorded gaze has only where")
+        return RecordedGaze(self.study.where(where))
 
     def read(self, frames: Iterable[Frame], times_s: Iterable[float] | None = None) -> Readings:
         stimulus = None
@@ -44,7 +53,7 @@ class RecordedGaze(Provider):
 
     def digest(self) -> str:
         maps = [stimulus.map_path for stimulus in self.study.stimuli if stimulus.map_path]
-        return state_of([*sorted(self.study.path.glob("*.csv")), *maps])
+        return state_of([*sorted(self.study.path.glob("*.csv")), *maps]) + repr(self.study.tests)
 
     @once
     def _by_place(self) -> dict[Path, Stimulus]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
 from gazecast.errors import GazecastError
 from gazecast.models.base import Model
@@ -15,9 +15,12 @@ from gazecast.models.function import FunctionMaps, MapFunction
 from gazecast.models.provider import Provider
 from gazecast.models.settings import changed, for_files
 
+if TYPE_CHECKING:
+    from gazecast.study.study import Study
+
 P = TypeVar("P", bound=Provider)
 
-ModelSource: TypeAlias = "str | os.PathLike[str] | Provider | MapFunction | None"
+ModelSource: TypeAlias = "str | os.PathLike[str] | Provider | Study | MapFunction | None"
 """What every call that takes a model takes."""
 
 
@@ -30,22 +33,27 @@ def load(model: ModelSource, /, **settings: object) -> Provider: ...
 def load(model: ModelSource = None, /, **settings: object) -> Provider:
     """A model by name or from a model file; by default `neural`. Keywords change its settings.
 
-    A study folder gives its recorded gaze, and any other folder the maps in it. A function from an
-    RGB array to a map works too.
+    A study gives its recorded gaze, with the setting `where`, and any other folder the maps in it.
+    A function from an RGB array to a map works too.
 
     >>> import gazecast
     >>> gazecast.load("gamma", alpha=2)
     <gazecast model gamma>
     """
     if settings:
-        return load_model(model).with_settings(**settings)
+        return load(model).with_settings(**settings)
     if isinstance(model, Provider):
         return model
     if model is None or isinstance(model, str | os.PathLike):
         return _find(DEFAULT_MODEL if model is None else model)
-    if isinstance(model, type) or not callable(model):
-        raise GazecastError(f"{model!r} is not a model, a path or a function")
-    return FunctionMaps(model)
+    if callable(model) and not isinstance(model, type):
+        return FunctionMaps(model)
+    from gazecast.models.recorded import RecordedGaze
+    from gazecast.study.study import Study
+
+    if not isinstance(model, Study):
+        raise GazecastError(f"{model!r} is not a model, a path, a study or a function")
+    return RecordedGaze(model)
 
 
 def load_model(model: ModelSource = None, /) -> Model[Any]:

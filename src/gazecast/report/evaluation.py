@@ -13,7 +13,7 @@ from gazecast.evaluation.scores import Scores
 from gazecast.report import charts
 from gazecast.report.cases import Ends, ModelKey
 from gazecast.report.pages import render_html
-from gazecast.study.folder import Study
+from gazecast.study.study import Study
 
 MAX_DOTS = 1000
 """In one model's chart of stimuli."""

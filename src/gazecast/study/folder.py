@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ from gazecast.media.sources import is_clip, is_media_file, open_clip, pictures_i
 from gazecast.study.fit_check import Spread, misfit
 from gazecast.study.names import StimulusNames
 from gazecast.study.stimulus import Fixations, Stimulus
+from gazecast.study.study import GAZE_COLUMNS, ROW, Study
 from gazecast.study.table_files import LINE
 from gazecast.study.table_numbers import numbers
 from gazecast.study.tables import read_blocks, read_table
@@ -23,28 +24,23 @@ DEFAULT_SIGMA_OF_LONGER_SIDE = 0.03
 """About one degree of visual angle in a usual set-up."""
 
 _MAX_OUTSIDE = 0.3
-_NO_GAZE = Fixations(np.zeros(0), np.zeros(0), np.zeros(0, np.int32), np.zeros(0), np.zeros(0))
+_NO_GAZE = Fixations(
+    np.zeros(0),
+    np.zeros(0),
+    np.zeros(0, np.int32),
+    np.zeros(0),
+    np.zeros(0),
+    np.zeros(0, np.uint32),
+)
+_NO_ROWS = pl.DataFrame(
+    schema={ROW: pl.UInt32}
+    | dict(zip(GAZE_COLUMNS, [pl.Categorical] * 2 + [pl.Float64] * 4, strict=True))
+)
 _TIMES = ("onset_ms", "duration_ms")
 _STIMULUS_NUMBERS = ("sigma_px", "px_per_degree", "fps")
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
-    """Stimuli with recorded gaze."""
-
-    name: str
-    """The folder's name."""
-    path: Path
-    stimuli: tuple[Stimulus, ...]
-    """In natural order, those that nobody viewed included."""
-    title: str
-    citation: str
-
-    def split(self, name: str | None) -> list[Stimulus]:
-        """The stimuli of a split, or with None all of them."""
-        wanted = name and name.casefold()
-        return [stimulus for stimulus in self.stimuli if wanted in (None, stimulus.split)]
-
+__all__ = ["Study", "StudySource", "is_study", "load_study"]
 
 StudySource: TypeAlias = str | os.PathLike[str] | Study
 
@@ -72,7 +68,8 @@ def load_study(source: StudySource) -> Study:
     ]
     names = StimulusNames(file.name for file in files)
     has_fixations = (path / "fixations.csv").is_file()
-    gaze = _read_fixations(path / "fixations.csv", names) if has_fixations else {}
+    rows = _read_rows(path / "fixations.csv", names) if has_fixations else _NO_ROWS
+    gaze = _gaze_by_stimulus(rows)
     facts = _read_facts(path / "stimuli.csv", names)
     spreads = {file.name: Spread() for file in files}
     stimuli = tuple(
@@ -85,42 +82,66 @@ def load_study(source: StudySource) -> Study:
         raise GazecastError(f"{path}: {problem} 'gazecast import' moves gaze onto its stimuli.")
     _check_groups(stimuli, path / "stimuli.csv")
     about = _read_about(path / "study.toml")
-    return Study(name, path, stimuli, str(about.get("name", name)), str(about.get("citation", "")))
+    title, citation = str(about.get("name", name)), str(about.get("citation", ""))
+    return Study(name, path, stimuli, title, citation, rows, _facts_table(stimuli, facts, rows))
 
 
-def _read_fixations(path: Path, names: StimulusNames) -> dict[str, Fixations]:
+def _read_rows(path: Path, names: StimulusNames) -> pl.DataFrame:
     parts = []
-    for block in read_blocks(path, required=["stimulus", "observer", "x", "y"], optional=_TIMES):
+    for block in read_blocks(
+        path, required=GAZE_COLUMNS[:4], optional=[*_TIMES, "trial", "ordinal"]
+    ):
         absent = pl.lit(None, pl.Float64)
         values = [
             numbers(block, name, source=path) if name in block else absent.alias(name)
             for name in ("x", "y", *_TIMES)
         ]
-        parts.append(
-            block.select(LINE, pl.col("stimulus", "observer").cast(pl.Categorical), *values)
-        )
+        labels = [
+            block[n].cast(pl.Categorical)
+            for n in block.columns
+            if n not in (LINE, *GAZE_COLUMNS[2:])
+        ]
+        parts.append(block.select(LINE, *labels, *values))
     table = pl.concat(parts).filter(pl.any_horizontal(pl.col("x", "y", "observer").is_not_null()))
     del parts
     if not table["observer"].count():
-        table = table.with_columns(observer=pl.lit("pooled"))
+        table = table.with_columns(observer=pl.lit("pooled", pl.Categorical))
     _check_rows(table, path)
     files = {name: names.find(name) for name in table["stimulus"].unique().cast(pl.String).sort()}
     for name, file in files.items():
         if file is None:
             line = table.filter(stimulus=name)[LINE][0]
             raise GazecastError(f"{path}, line {line}: {name!r} is not in stimuli/")
-    observers = table["observer"].unique().cast(pl.String).sort()
-    table = table.select(
-        pl.col("stimulus").replace_strict(files, return_dtype=pl.Categorical),
-        "x",
-        "y",
-        pl.col("observer").cast(pl.Enum(observers)).to_physical().cast(pl.Int32),
-        *_TIMES,
+    table = table.with_columns(
+        pl.col("stimulus").replace_strict(files, return_dtype=pl.Categorical)
     )
+    # A row pasted twice loses its position. Without an onset, it could be a second look.
+    look = pl.struct(name for name in (*GAZE_COLUMNS[1:], "trial") if name in table.columns)
+    is_new = look.is_first_distinct().over("stimulus") | pl.col("onset_ms").is_null()
+    return table.with_columns(pl.when(is_new).then("x")).drop(LINE).with_row_index(ROW)
+
+
+def _gaze_by_stimulus(rows: pl.DataFrame) -> dict[str, Fixations]:
+    observers = pl.Enum(rows["observer"].unique().cast(pl.String).sort())
+    codes = pl.col("observer").cast(observers).to_physical().cast(pl.Int32)
+    gaze = rows.select("stimulus", "x", "y", codes, *_TIMES, ROW)
     return {
-        str(name): Fixations(*(column.to_numpy() for column in _repeats_blanked(rows)))
-        for (name,), rows in table.partition_by("stimulus", as_dict=True, include_key=False).items()
+        str(name): Fixations(*(column.to_numpy() for column in own))
+        for (name,), own in gaze.partition_by("stimulus", as_dict=True, include_key=False).items()
     }
+
+
+def _facts_table(
+    stimuli: tuple[Stimulus, ...], facts: dict[str, dict[str, Any]], rows: pl.DataFrame
+) -> pl.DataFrame:
+    """The labels of stimuli.csv. One that fixations.csv has too is named `stimulus_...`."""
+    columns = {"stimulus": [stimulus.name for stimulus in stimuli]}
+    for name in dict.fromkeys(name for own in facts.values() for name in own):
+        values = [facts.get(stimulus.name, {}).get(name) for stimulus in stimuli]
+        if name not in _STIMULUS_NUMBERS and any(values):
+            is_taken = name in (*rows.columns, "trial", "ordinal")
+            columns[f"stimulus_{name}" if is_taken else name] = values  # type: ignore[assignment]
+    return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.Categorical))
 
 
 def _with_maps(
@@ -138,12 +159,6 @@ def _with_maps(
         if stimulus.is_video and stimulus.name in maps:
             raise GazecastError(f"{maps[stimulus.name]}: gaze on a clip needs fixations.csv")
     return tuple(replace(stimulus, map_path=maps.get(stimulus.name)) for stimulus in stimuli)
-
-
-def _repeats_blanked(rows: pl.DataFrame) -> pl.DataFrame:
-    """Take the position from rows pasted twice. Without an onset, one could be a second look."""
-    is_new = pl.struct(pl.all()).is_first_distinct() | pl.col("onset_ms").is_null()
-    return rows.with_columns(pl.when(is_new).then("x"))
 
 
 def _check_rows(table: pl.DataFrame, path: Path) -> None:
@@ -166,15 +181,18 @@ def _read_facts(path: Path, names: StimulusNames) -> dict[str, dict[str, Any]]:
         numbers(table, n, source=path) for n in _STIMULUS_NUMBERS if n in table
     )
     facts: dict[str, dict[str, Any]] = {}
-    strays = []
+    labels: dict[str, dict[str, Any]] = {}
+    strays: list[str] = []
     for row in table.iter_rows(named=True):
         place, stated = f"{path}, line {row[LINE]}", {n: row.get(n) for n in optional}
-        if all(value is None for value in stated.values()):
-            continue
+        is_blank = all(value is None for value in stated.values())
         if (file := names.find(row["stimulus"] or "")) is None:
-            strays.append(f"{place}: {row['stimulus'] or ''!r} is not in stimuli/")
+            strays += [f"{place}: {row['stimulus'] or ''!r} is not in stimuli/"] * (not is_blank)
             continue
-        if facts.setdefault(file, stated) != stated:
+        labels.setdefault(
+            file, {n: v for n, v in row.items() if n not in ("stimulus", LINE, *optional)}
+        )
+        if not is_blank and facts.setdefault(file, stated) != stated:
             raise GazecastError(f"{place}: an earlier row gives other values for {file}")
         for column in _STIMULUS_NUMBERS:
             if (value := row.get(column)) is not None and value <= 0:
@@ -182,7 +200,7 @@ def _read_facts(path: Path, names: StimulusNames) -> dict[str, dict[str, Any]]:
     # A row for a removed stimulus is harmless, but a mistyped name would lose its split.
     if strays and len(facts) < len(names):
         raise GazecastError(strays[0])
-    return facts
+    return {file: facts.get(file, {}) | own for file, own in labels.items()}
 
 
 def _check_groups(stimuli: tuple[Stimulus, ...], path: Path) -> None:

@@ -33,6 +33,8 @@ class Fixations:
     onset_ms: Array
     """NaN where unknown, as is `duration_ms`."""
     duration_ms: Array
+    row: Array
+    """Which of its study's `rows` each one is."""
 
     def __len__(self) -> int:
         return len(self.x)
