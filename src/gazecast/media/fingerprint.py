@@ -84,7 +84,7 @@ def _mean_greys(medium: Medium, *schedules_s: Sequence[float]) -> list[Map]:
             grey = cv2.cvtColor(frame.rgb(shape), cv2.COLOR_RGB2GRAY)
             greys += [cv2.resize(grey, shape[::-1], interpolation=cv2.INTER_AREA)] * count
     grey_at = dict(zip(times_s, greys, strict=True))
-    return [np.mean([grey_at[t] for t in own], axis=0, dtype=np.float32) for own in schedules_s]
+    return [np.array([grey_at[t] for t in own], np.float32).mean(axis=0) for own in schedules_s]
 
 
 def _without_bars(grey: Map) -> Map:

@@ -47,9 +47,8 @@ class RowTest(NamedTuple):
             limit = numbers(typed, self.column, source="the test")[0]
             if limit is None:
                 raise GazecastError(f"the test of {self.column} needs a number")
-            cells = table.select(pl.col(self.column))
-            cells = cells if cells.dtypes[0].is_numeric() else cells.cast(pl.String)
-            values = numbers(cells, self.column, source="the study")
+            own = table.select(self.column).cast({pl.Categorical: pl.String})
+            values = numbers(own, self.column, source="the study")
             ordered: pl.Series = _ORDERINGS[self.comparison](values, limit)
             return ordered.fill_null(False)
         cells = table[self.column]
