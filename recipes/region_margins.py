@@ -1,7 +1,9 @@
 """Rebuild analysis/fitted/margins.json: each model's errors on regions, for their intervals.
 
 All errors are measured on the training splits. A model's errors on what it learned from are too
-small if it can remember single stimuli, so such models get other stimuli or no margins.
+small if it can remember single stimuli, so such models get other stimuli, or borrow margins.
+
+Name the models to redo, or name none to redo those that changed since the last run.
 """
 
 from collections import defaultdict
@@ -21,8 +23,9 @@ STILLS_A_STUDY = 40
 MOMENTS_A_CLIP = 36
 LEARNED_STILLS_BY_HEART = ("neural", "neural-large", "bank-neural")
 TUNED_TO_THE_CLIPS = ("neural", "neural-large", "bank", "bank-neural")
-BORROWED_VIDEO_MARGINS = {"neural": "center"}
-"""With no unseen clip to be measured on, a model may take those of one that sees nothing."""
+LENDER = "center"
+"""With no unseen clip to be measured on, those models take the video margins of one that sees
+nothing. Their own, even from fits that leave out each clip, are too narrow for new clips."""
 
 
 def stimuli_for(name, options, training):
@@ -64,9 +67,9 @@ if __name__ == "__main__":
     fresh = dict(measure(models, options))
     measured_models.cache_clear()
     everything = measured_models() | fresh
-    for name, lender in BORROWED_VIDEO_MARGINS.items():
+    for name in TUNED_TO_THE_CLIPS:
         for kind in ("clip", "moment"):
-            everything[name].margins[kind] = everything[lender].margins[kind]
+            everything[name].margins[kind] = everything[LENDER].margins[kind]
     lines = [
         b"  %s: %s" % (msgspec.json.encode(name), msgspec.json.encode(measured))
         for name, measured in sorted(everything.items())

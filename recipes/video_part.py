@@ -8,14 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazecast.analysis.trials import Look
 from gazecast.arrays import Map, Shape
 from gazecast.models.calibration import Calibration
 from gazecast.models.neural.readout import to_density
 from gazecast.models.neural.video_design import VideoDesign
 from gazecast.models.registry import load_model
-from gazecast.prediction import Prediction
-from gazecast.study.stimulus import Moment, Stimulus
 from gazecast.study.walk import walk_screens
 from gazecast.training.calibration import Example, fit_calibration
 from gazecast.training.log_linear import Case, fit_log_linear
@@ -52,8 +49,7 @@ GAZE_SIGMA_CELLS = 0.5
 class Sample:
     """One moment of a clip: as a case for the weights, and as gaze on the model's grid."""
 
-    clip: Stimulus
-    moment: Moment
+    group: tuple[str, str]
     case: Case
     shape: Shape
     gaze: Map
@@ -79,17 +75,6 @@ def with_video_part(model, clips):
     return having_seen(model.replace(arrays=arrays, video=calibration), clips)
 
 
-def held_out_looks(model, clips):
-    """For each clip, what `model` would predict had its weights not seen the clip's group."""
-    samples, looks = read_samples(unfitted(model), clips), {clip: [] for clip in clips}
-    for sample, raw in held_out_maps(samples, fitted_change(samples)):
-        clip, moment = sample.clip, sample.moment
-        grid = model.video.density(raw, sample.gaze.shape)
-        prediction = Prediction(grid, raw, clip.width, clip.height, moment.time_s)
-        looks[clip].append(Look(prediction, moment.fixations))
-    return looks
-
-
 def unfitted(model):
     """`model` with `DESIGN`, and weights that pass the still map through."""
     weights = np.zeros(len(DESIGN.terms) + model.arrays["readout"].shape[1], np.float32)
@@ -109,7 +94,7 @@ def read_samples(model, clips):
             shares = viewed.shares(shape, GAZE_SIGMA_CELLS).ravel()
             case = Case(np.array(terms), offset.copy(), shares, weight)
             gaze = viewed.counts(viewed.screen.grid_shape)
-            samples.append(Sample(clip, viewed.moment, case, shape, gaze))
+            samples.append(Sample(group_of(clip), case, shape, gaze))
     return samples
 
 
@@ -122,11 +107,11 @@ def fitted_change(samples, start=None):
 
 def held_out_maps(samples, start):
     """Each sample with its raw map, by weights that were fitted to the other groups."""
-    for group in dict.fromkeys(group_of(sample.clip) for sample in samples):
-        others = [sample for sample in samples if group_of(sample.clip) != group]
+    for group in dict.fromkeys(sample.group for sample in samples):
+        others = [sample for sample in samples if sample.group != group]
         # Neighbouring moments are much alike, so one in three is enough.
         change = fitted_change(others[::3], start) if others else start
-        yield from ((s, s.raw_map(change)) for s in samples if group_of(s.clip) == group)
+        yield from ((s, s.raw_map(change)) for s in samples if s.group == group)
 
 
 def group_of(clip):
