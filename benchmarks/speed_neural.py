@@ -26,7 +26,7 @@ def still_rows(name, seconds):
         )
 
 
-def command_rows(folder):
+def command_rows(folder, names):
     picture = folder / "photo.png"
     save_picture(photo(), picture)
     seconds, peak_mb = run_command("predict", picture, "--format", "array", "--out", folder / "a")
@@ -35,16 +35,19 @@ def command_rows(folder):
     clip = looped(
         panning_clip(folder / "short.mp4", 1920, 1080, CLIP_S, FPS), folder / "long.mp4", LOOPS
     )
-    seconds, peak_mb = run_command("predict", clip, "--format", "array", "--out", folder / "b")
-    rate = CLIP_S * LOOPS * FPS / on_yardstick(seconds)
     what = f"the command on {CLIP_S * LOOPS} s of 1080p H.264, start and decoding included"
-    yield "`neural`", what, f"{rate:.0f} frames/s, {peak_mb:.0f} MB"
+    for name in names:
+        options = "--model", name, "--format", "array", "--out", folder / name
+        seconds, peak_mb = run_command("predict", clip, *options)
+        rate = CLIP_S * LOOPS * FPS / on_yardstick(seconds)
+        yield f"`{name}`", what, f"{rate:.0f} frames/s, {peak_mb:.0f} MB"
 
 
 if __name__ == "__main__":
+    names = ["neural"] if "--small-only" in sys.argv else ["neural", "neural-large"]
     rows = list(still_rows("neural", 2))
     with tempfile.TemporaryDirectory() as scratch:
-        rows += command_rows(Path(scratch))
-    if "--small-only" not in sys.argv:
+        rows += command_rows(Path(scratch), names)
+    if "neural-large" in names:
         rows += still_rows("neural-large", 3)
     publish("neural.md", "speed", ["model", "job", "time"], rows, machine_note())
