@@ -119,3 +119,12 @@ def test_bad_files_name_their_cause(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(GazecastError, match=cause):
         read(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["box", "polygon", "regions", "name", "width"])
+@pytest.mark.parametrize("other", [{}, {"box": [1, 2, 30, 40]}, {"logo": [5, 5, 20, 20]}])
+def test_a_region_may_have_the_name_of_a_json_key(name, other, tmp_path):
+    given = {name: [10, 20, 30, 40], **other}
+    (tmp_path / "a.json").write_text(json.dumps(given))
+    for source in (given, tmp_path / "a.json"):
+        assert {r.name: list(r.bounds()) for r in read_regions(source, 320, 240)} == given

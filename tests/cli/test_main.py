@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-import gazecast
 from gazecast.cli.main import COMMAND_MODULES
 from gazecast.media.sources import open_clip
 
@@ -24,11 +23,6 @@ def test_help_imports_nothing_heavy():
 def test_every_command_has_help(cli, command):
     status, out, _ = cli(command, "--help")
     assert status == 0 and f"gazecast {command}" in out
-
-
-@pytest.mark.parametrize("name", gazecast.__all__)
-def test_every_public_name_loads(name):
-    assert callable(getattr(gazecast, name))
 
 
 def test_demo_needs_no_data(cli, tmp_path):

@@ -127,7 +127,9 @@ def test_a_rerun_skips_what_is_finished_and_redoes_what_is_stale(tmp_path):
     os.utime(inputs[0], ns=(old.st_atime_ns, old.st_mtime_ns))
     (tmp_path / "out/b_map.png").unlink()
     (tmp_path / "out/c_map.png").write_bytes(b"damaged")
-    assert [path.name for path in run(inputs).skipped] == ["d_map.png"]
+    batch = run(inputs)
+    assert [path.name for path in batch.skipped] == ["d_map.png"]
+    assert [failure.input.name for failure in batch.failed] == ["c.bmp"]
     assert not run(inputs, model=gazecast.load("gamma", alpha=2)).skipped
     assert not run(inputs, model=gazecast.load("gamma", alpha=2), raw=True).skipped
 
@@ -186,3 +188,59 @@ def test_progress_runs_through_a_clip(tmp_path):
     seen = []
     run("a.mp4", progress=lambda done, total: seen.append(done / total))
     assert seen == [0.25, 0.5, 0.75, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("out", "formats", "usual"),
+    [("x.png", None, "a_overlay.png"), ("x.png", "map", "a_map.png"), ("x.npy", None, "a.npy")],
+)
+def test_one_file_is_the_format_that_its_name_implies(tmp_path, out, formats, usual):
+    pictures(tmp_path, "a.png")
+    run("a.png", formats=EVERY_FILE)
+    (path,) = run("a.png", out, formats=formats).written
+    assert path.name == out and path.read_bytes() == (tmp_path / "out" / usual).read_bytes()
+
+
+def test_one_file_takes_one_input_and_one_format(tmp_path):
+    inputs = pictures(tmp_path, "a.png", "b.png")
+    with pytest.raises(gazecast.GazecastError, match="2 inputs"):
+        run(inputs, "x.png")
+    with pytest.raises(gazecast.GazecastError, match="one format"):
+        run("a.png", "x.png", formats=["map", "overlay"])
+    assert "ends in .png" in run("a.png", "x.mp4").failures[0]
+
+
+def test_two_runs_into_one_folder_both_finish_and_keep_their_files_apart(tmp_path):
+    write_clip(tmp_path / "a.mp4", [photo()] * 3)
+    meanwhile = []
+
+    def run_another(_done, _total):
+        if not meanwhile:
+            meanwhile.append(run("a.mp4", model="center", formats="array"))
+
+    assert run("a.mp4", formats="array", progress=run_another).written == meanwhile[0].written != []
+    assert run("a.mp4", formats="array").skipped
+    assert run("a.mp4", model="center", formats="array").written
+
+
+def test_an_output_is_known_through_any_folder_above_it_and_after_a_move(tmp_path):
+    pictures(tmp_path / "work/in", "sub/a.png")
+    run("work/in", "work/out")
+    (tmp_path / "work").rename(tmp_path / "moved")
+    assert run("moved/in/sub", "moved/out/sub").skipped
+    assert run("moved/in/sub", "moved/out/sub", raw=True).written
+    assert run("moved/in", "moved/out").written
+
+
+def test_the_ledger_of_the_first_release_still_counts(tmp_path):
+    pictures(tmp_path / "in", "sub/a.png", "sub/b.png")
+    kept, edited = pictures(tmp_path / "out", "sub/a_map.png", "sub/b_map.png")
+    states = {
+        path.name: f"{path.stat().st_size}:{path.stat().st_mtime_ns}" for path in (kept, edited)
+    }
+    lines = [json.dumps([f"sub/{name}", "0" * 32, state]) for name, state in states.items()]
+    (tmp_path / "out/.gazecast-done").write_text("\n" + "\n".join(lines) + '\n["cut sh')
+    edited.write_text("mine")
+    batch = run("in")
+    assert [path.name for path in batch.written] == [kept.name] and edited.read_text() == "mine"
+    assert "was changed" in batch.failures[0] and run("in").skipped == batch.written

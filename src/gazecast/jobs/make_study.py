@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gazecast.errors import GazecastError, option
+from gazecast.errors import GazecastError
 from gazecast.files import PathLike, workspace
 from gazecast.jobs.importing import import_options
 from gazecast.jobs.ledger import origin_of
@@ -74,7 +74,7 @@ def make_study(
     """
     settings, table = import_options(locals()), _as_table(gaze)
     if facts is not None and "stimulus" not in (facts := _as_table(facts)).columns:
-        raise GazecastError(f"{option('facts')} needs a column named stimulus.")
+        raise GazecastError("`facts` needs a column named stimulus.")
     if out is None:
         out = Path(tempfile.mkdtemp(prefix="gazecast-"), "study")
         atexit.register(shutil.rmtree, out.parent, ignore_errors=True)

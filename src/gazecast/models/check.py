@@ -21,6 +21,8 @@ def check_model(model: ModelSource, *, sees_colour: bool = True) -> None:
     """Raise a `GazecastError` that lists every way in which `model` breaks the contract.
 
     `sees_colour=False` excuses a method that by design sees brightness only, or nothing.
+
+    >>> gazecast.check_model(gazecast.load("center"), sees_colour=False)
     """
     loaded = load(model)
     checks = [_any_size, _nothing_to_see, _any_pixel_type, _any_resolution, _no_trace, _video]

@@ -65,7 +65,11 @@ def load_model(model: ModelSource = None, /) -> Model[Any]:
 
 
 def list_models() -> list[Entry]:
-    """Every registered model, with its paper and whether it uses motion."""
+    """Every registered model, with its paper and whether it uses motion.
+
+    >>> [entry.name for entry in gazecast.list_models() if not entry.uses_motion][:2]
+    ['gamma', 'center']
+    """
     return list(ENTRIES.values())
 
 

@@ -52,7 +52,12 @@ def is_study(path: Path) -> bool:
 
 
 def load_study(source: StudySource) -> Study:
-    """Read a study folder. Repeated rows and those off their stimulus are dropped and counted."""
+    """Read a study folder. Repeated rows and those off their stimulus are dropped and counted.
+
+    >>> stimulus = gazecast.load_study("lab").stimuli[0]
+    >>> stimulus.name, len(stimulus.fixations)
+    ('0.png', 48)
+    """
     if isinstance(source, Study):
         return source
     path = Path(source)

@@ -48,6 +48,10 @@ def foveate(
     Relative resolution is R(e) = c e2 / (e2 + e) at e degrees from the nearest gaze point, and
     each pixel blends the two pyramid levels on either side of R. The toolbox has
     c = 22.9 / px_per_degree; here c is at least 1, so the gaze point is always sharp.
+
+    >>> import numpy as np
+    >>> gazecast.foveate(np.zeros((48, 64, 3), np.uint8), [(10, 20)]).shape
+    (48, 64, 3)
     """
     if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.ndim not in (2, 3):
         raise GazecastError("foveate takes a uint8 array; foveate_file takes a path")
