@@ -47,6 +47,7 @@ def for_a_video_engineer(folder):
         ("walkthroughs/designer.md", for_a_designer),
         ("walkthroughs/researcher.md", for_a_researcher),
         ("walkthroughs/video-engineer.md", for_a_video_engineer),
+        ("python.md", lambda folder: save_picture(photo(), folder / "photo.jpg")),
         ("models.md", lambda folder: save_picture(photo(), folder / "photo.jpg")),
     ],
 )

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gazecast.jobs.evaluate import evaluate as evaluate
     from gazecast.jobs.explain import ExplainResult as ExplainResult
     from gazecast.jobs.explain import explain as explain
-    from gazecast.jobs.fit import Fit as Fit
+    from gazecast.jobs.fit import FitResult as FitResult
     from gazecast.jobs.fit import fit as fit
     from gazecast.jobs.foveate import FoveateResult as FoveateResult
     from gazecast.jobs.foveate import foveate_file as foveate_file
@@ -45,8 +45,8 @@ if TYPE_CHECKING:
     from gazecast.models.registry import load as load
     from gazecast.models.settings import ModelSettings as ModelSettings
     from gazecast.prediction import Prediction as Prediction
-    from gazecast.study.folder import Study as Study
     from gazecast.study.folder import load_study as load_study
+    from gazecast.study.study import Study as Study
     from gazecast.vision.foveation import Viewing as Viewing
     from gazecast.vision.foveation import foveate as foveate
 else:
@@ -56,7 +56,7 @@ else:
         "CropResult": "jobs.crop",
         "Evaluation": "jobs.evaluate",
         "ExplainResult": "jobs.explain",
-        "Fit": "jobs.fit",
+        "FitResult": "jobs.fit",
         "FoveateResult": "jobs.foveate",
         "GazecastError": "errors",
         "ImportSummary": "jobs.importing",
@@ -67,7 +67,7 @@ else:
         "RegionsResult": "jobs.measuring",
         "Result": "jobs.result",
         "ScanpathResult": "jobs.scanpath",
-        "Study": "study.folder",
+        "Study": "study.study",
         "Viewing": "vision.foveation",
         "check_model": "models.check",
         "compare": "jobs.compare",

@@ -114,9 +114,10 @@ def test_what_is_meant_to_be_sent_holds_no_absolute_path(tmp_path, spelled):
     Path("b/maps/2.npy").write_text("damaged")
     studies, models = ([spelled(Path(t, name)) for t in "ab"] for name in ("lab", "maps"))
     result = gazecast.evaluate(studies, models, metrics="nss", out="sent")
-    assert all(name in str(result.failures) for name in ("1.png", "2.npy"))
-    assert len(result.written) == 3
-    for path in result.written:
+    assert "maps/2.npy" in str(result.failures)
+    other = gazecast.evaluate(studies, "gamma", metrics="nss", out="sent too")
+    assert "lab/stimuli/1.png" in str(other.failures) and len(result.written) == 3
+    for path in result.written + other.written:
         assert "b/lab" in path.read_text("utf-8") and tmp_path.name not in path.read_text("utf-8")
 
 

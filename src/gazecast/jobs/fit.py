@@ -50,7 +50,7 @@ class FitVerdict:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(Result):
+class FitResult(Result):
     """A fitted model, and how it was judged."""
 
     model: Provider = field(repr=False)
@@ -101,7 +101,7 @@ def fit(
     extend: bool = False,
     calibration_only: bool = False,
     progress: Progress = no_progress,
-) -> Fit:
+) -> FitResult:
     """Adapt `model` to the gaze of `studies`. `out` takes the model file.
 
     A study with splits is fitted on `train` and judged on `validation`. From any other, or from
@@ -135,7 +135,7 @@ def fit(
     if path := destination.paths.get("model"):
         fitted = fitted.named(path.stem)
     # Written before it is judged, so that nothing which goes wrong there loses the work.
-    result = Fit(fitted, what, training, held_out, None, [], path, _outputs=outputs)
+    result = FitResult(fitted, what, training, held_out, None, [], path, _outputs=outputs)
     result = result._written_to(destination)
     if not held_out:
         return result

@@ -6,7 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from gazecast.arrays import Array, Image, Map, Shape
+from gazecast.errors import GazecastError
 from gazecast.evaluation.human_map import blurred_counts
 from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.scorer import Outcome
@@ -89,8 +92,11 @@ def _with_small_map(case: Specimen) -> Specimen:
 def _backdrop(case: Specimen) -> tuple[Image, str]:
     """The stimulus, small, and its picture under the human map."""
     stimulus, shape = case.stimulus, _shape(case.stimulus)
-    shown = frames_shown_at(stimulus.medium(), [case.moment.time_s])
-    image = resize(next(frame.rgb(shape) for frame, wanted in shown if wanted), shape)
+    try:
+        shown = frames_shown_at(stimulus.medium(), [case.moment.time_s])
+        image = resize(next(frame.rgb(shape) for frame, wanted in shown if wanted), shape)
+    except GazecastError:  # Ready-made maps are scored without the picture, which may be damaged.
+        image = np.full((*shape, 3), 128, np.uint8)
     if (human := stimulus.published_map()) is None:
         sigma = stimulus.sigma_px * shape[1] / stimulus.width
         human = blurred_counts(*stimulus.cells(case.moment.fixations, shape), shape, (sigma, sigma))
