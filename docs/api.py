@@ -15,7 +15,18 @@ INTRODUCTION = """\
 
 Every name of `import gazecast`; `python docs/api.py` writes this page from the source.
 [Using gazecast from Python](python.md) has what the calls share. The examples are run as tests,
-beside `photo.jpg`, `clip.mp4`, a study `lab`, and its `gaze.csv` and `pictures`."""
+beside `photo.jpg`, `clip.mp4`, a study `lab`, and its `gaze.csv` and `pictures`.
+
+| type | stands for |
+| --- | --- |
+| `PathLike` | A string or a path. |
+| `PictureSource`, `Source` | A path, a PIL image or [an array](predicting.md#inputs). A `Source` may also be a clip's path. |
+| `ModelSource` | [Whatever stands for a model](models.md#what-stands-for-a-model); None for the default. |
+| `Contenders` | One `ModelSource`, a list, or a dict that names them. |
+| `StudySource` | A study's folder, or a `Study`. |
+| `RegionSource` | Any of the [forms of regions](regions.md). |
+| `Progress` | A function that is told how much is done, and of how much. |
+| `Image`, `Map` | NumPy arrays: `uint8` RGB, and two-dimensional `float32`. |"""  # noqa: E501
 
 
 def reference():
