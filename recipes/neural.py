@@ -22,16 +22,17 @@ from network.export import export_graph, export_readout
 from network.stages import train_networks
 from network.student import COARSE_CHANNELS
 from network.tokens import STILL_PIXELS, VIDEO_PIXELS
-from shipping import recipe_parser, write
+from shipping import STILL_STUDIES, VIDEO_STUDIES, recipe_parser, write
 from video_part import with_video_part
 
 HELD_OUT = slice(10, None, 20)
 """The pictures of each training split that the networks never see, for an honest calibration."""
+STUDIES = (*STILL_STUDIES, "cat2000", *VIDEO_STUDIES)
 LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, VIDEO_PIXELS, backbone_in_8_bits=True, head_share=0.8)
 
 
 def network_parser(description):
-    parser = recipe_parser(description)
+    parser = recipe_parser(description, STUDIES)
     parser.add_argument("--work", type=Path, default=Path("build/neural"), help="for checkpoints")
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("network").setLevel(logging.INFO)
@@ -44,8 +45,10 @@ def divide(options):
     for name in options.studies:
         split = load_study(options.data / name).split("train")
         stills = [stimulus for stimulus in split if not stimulus.is_video]
-        held_out += stills[HELD_OUT]
-        taught += [still for still in stills if still not in stills[HELD_OUT]]
+        # Maps were blurred by their makers, so they cannot say how sharp a density should be.
+        kept_back = [still for still in stills[HELD_OUT] if not still.map_path]
+        held_out += kept_back
+        taught += [still for still in stills if still not in kept_back]
         clips += [stimulus for stimulus in split if stimulus.is_video]
     return taught, held_out, clips
 

@@ -18,11 +18,11 @@ from network.teacher import CHANNELS, as_tensor
 from network.views import degraded, random_warp, warped, warped_basis, warped_density
 
 INPUT_PIXELS = 384 * 288
-PICTURES_PER_STEP = 6
-TWINS_PER_STEP = 3
+PICTURES_PER_STEP = 7
+TWINS_PER_STEP = 2
 """This many of a step's pictures are shown a second time, shifted."""
 LARGEST_SHIFT_PX = 14
-STEADINESS_WEIGHT = 1.5
+STEADINESS_WEIGHT = 1.0
 TEACHER_SHARE = 0.6
 POPOUT_SHARE = 0.05
 IMITATION_WEIGHT = 4.0

@@ -33,15 +33,19 @@ def example_of(stimulus, is_page=False):
         grey = load_picture(stimulus.map_path).rgb[..., 0].astype(np.float32)
         gaze = resize(grey, working_shape(image.shape, GAZE_CELLS))
     else:
-        seen = stimulus.fixations
-        points = np.column_stack([seen.x / stimulus.width, seen.y / stimulus.height])
-        gaze = blurred_points(points, image.shape, TARGET_BLUR * stimulus.sigma_px)
+        gaze = blurred_points(points_of(stimulus), image.shape, TARGET_BLUR * stimulus.sigma_px)
     image = resize_image(image, shrunk_shape(image.shape, LARGEST_PIXELS))
     return Example(stimulus.study, stimulus.name, image, gaze / gaze.sum(), is_page)
 
 
+def points_of(stimulus):
+    """The fixations' x and y, as shares of the picture's sides."""
+    seen = stimulus.fixations
+    return np.column_stack([seen.x / stimulus.width, seen.y / stimulus.height])
+
+
 def blurred_points(points, shape, sigma_px):
-    """A density of points, whose x and y are shares of the sides of a picture of this shape."""
+    """The density of such points on a picture of this shape."""
     rows, columns = working_shape(shape, GAZE_CELLS)
     across = _gaussians(points[:, 0], columns, sigma_px / shape[1])
     down = _gaussians(points[:, 1], rows, sigma_px / shape[0])

@@ -44,11 +44,11 @@ class Kind:
 KINDS = defaultdict(
     Kind,
     {
-        "fiwi": Kind(weight=2),
-        "scene500": Kind(weight=0.4, views=2, own_prior=1),
-        "cat2000": Kind(weight=0.35, views=2),
+        "fiwi": Kind(weight=3),
+        "scene500": Kind(weight=0.3, views=2, own_prior=1),
+        "cat2000": Kind(weight=0.25, views=2),
         popout.STUDY: Kind(weight=0.5, views=1),
-        pages.STUDY: Kind(weight=0.4),
+        pages.STUDY: Kind(weight=0.35),
     },
 )
 
@@ -68,13 +68,13 @@ class Stage:
     """How far the small network's weights then return to the stage's start, against overfitting."""
 
 
-FIRST = Stage(seed=0, heads=1, head_steps=1000, student_steps=2500)
-SECOND = Stage(seed=10, heads=3, head_steps=2000, student_steps=15000, is_pruned_first=True)
+FIRST = Stage(seed=0, heads=1, head_steps=1200, student_steps=1800)
+SECOND = Stage(seed=10, heads=2, head_steps=5000, student_steps=14000, is_pruned_first=True)
 
 
 def train_networks(stills, folder):
     """The last stage's heads and the small network. It goes on from checkpoints in `folder`."""
-    examples = [example_of(still, still.study in PAGE_STUDIES) for still in stills]
+    examples = examples_of(stills)
     stated = [example for example in examples if example.study in STATED_TERMS]
     others = examples if len(examples) > len(stated) else []
     torch.manual_seed(0)
@@ -85,11 +85,19 @@ def train_networks(stills, folder):
     return heads, student
 
 
+def examples_of(stills):
+    return [example_of(still, still.study in PAGE_STUDIES) for still in stills]
+
+
+def folder_for(examples, work):
+    """Named by the studies, so that a narrower set never resumes from a wider one."""
+    return work / "+".join(sorted({example.study for example in examples}))
+
+
 def _train_stage(stage, student, seen, folder):
     tokens = TokenCache(folder / "tokens")
     displays = [popout.popout_display(seed) for seed in TEACHER_POPOUT_SEEDS]
-    # Named by the studies, so that a narrower set never resumes from a wider one.
-    folder = folder / "+".join(sorted({example.study for example in seen}))
+    folder = folder_for(seen, folder)
     heads = []
     for seed in range(stage.seed, stage.seed + stage.heads):
         torch.manual_seed(seed)

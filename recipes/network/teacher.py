@@ -19,8 +19,6 @@ FINE_CHANNELS = 32
 PICTURES_PER_STEP = 6
 TOKEN_DROPOUT = 0.5
 WEIGHT_DECAY = 0.3
-FINE = True
-NSS_WEIGHT = 0.0
 
 
 class Teacher(nn.Module):
@@ -32,12 +30,11 @@ class Teacher(nn.Module):
         self.mix = nn.Sequential(
             LocalMix(CHANNELS, 3), GlobalMix(CHANNELS, pool=3), LocalMix(CHANNELS, 5)
         )
-        self.is_fine = FINE
         self.narrow = nn.Conv2d(CHANNELS, FINE_CHANNELS, 1)
         self.split = nn.Conv2d(CHANNELS, 4 * FINE_CHANNELS, 1)
         self.fine = LocalMix(FINE_CHANNELS, 3)
         self.prior = PositionPrior(CHANNELS)
-        self.readout = Readout(FINE_CHANNELS if FINE else CHANNELS, own_priors)
+        self.readout = Readout(FINE_CHANNELS, own_priors)
 
     def forward(self, tokens):
         """Take one picture's tokens; return features and prior as a batch of one."""
@@ -50,8 +47,6 @@ class Teacher(nn.Module):
         cells = self.mix(
             functional.dropout2d(embedded[None].permute(0, 3, 1, 2), 0.1, self.training)
         )
-        if not self.is_fine:
-            return functional.relu(cells), self.prior(cells)
         fine = doubled(self.narrow(cells)) + functional.pixel_shuffle(self.split(cells), 2)
         return functional.relu(self.fine(fine)), self.prior(cells)
 
@@ -76,14 +71,8 @@ def train_teacher(teacher, examples, tokens, *, kinds, steps, rate, seed, checkp
         kind = kinds[example.study]
         levels, warp = tokens(example, int(rng.integers(kind.views)))
         logits = teacher.logits(as_tensor(levels), warp, kind.own_prior)
-        target = torch.from_numpy(warped_density(example.gaze, warp, logits.shape[1:]))[None].to(
-            DEVICE
-        )
-        loss = cross_entropy(logits, target)
-        if NSS_WEIGHT:
-            p = logits.flatten().softmax(0)
-            loss = loss - NSS_WEIGHT * ((p - p.mean()) / p.std() * target.flatten()).sum()
-        return loss
+        target = warped_density(example.gaze, warp, logits.shape[1:])
+        return cross_entropy(logits, torch.from_numpy(target)[None].to(DEVICE))
 
     def batch_loss(rng):
         drawn = rng.choice(len(examples), PICTURES_PER_STEP, p=chances / chances.sum())

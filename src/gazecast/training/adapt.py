@@ -70,6 +70,7 @@ _LEARNERS = {
     "gamma": (_gamma, "the scales"),
     "regression": (_regression, "the channel weights"),
     "neural": (_readout, "the readout"),
+    "neural-large": (_readout, "the readout"),
     "bank": (_bank, "exemplars"),
     "bank-neural": (_bank, "exemplars"),
 }

@@ -86,3 +86,14 @@ def test_offline_with_no_copy_the_message_says_what_to_do(tmp_path, monkeypatch)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with pytest.raises(GazecastError, match=r"Connect to the internet once, or copy model\.safe"):
         dinov2.weights_path(dinov2.HUB_NAME)
+
+
+@pytest.mark.parametrize("name", ["neural", "neural-large"])
+def test_a_change_of_weights_moves_the_log_map_by_its_terms(name):
+    model = gazecast.load(name)
+    before, *terms = model.feature_maps(photo())
+    change = np.random.default_rng(0).normal(0, 0.02, len(terms)) / (np.std(terms, (1, 2)) + 0.1)
+    after = model.reweighted(change.astype(np.float32), is_video=False).feature_maps(photo())[0]
+    foretold = np.tensordot(change, terms, 1)
+    assert correlation(after - before, foretold) > 0.97
+    assert np.std(after - before) == pytest.approx(np.std(foretold), rel=0.1)

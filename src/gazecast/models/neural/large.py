@@ -6,17 +6,18 @@ import numpy as np
 
 from gazecast.arrays import Array, Image, Map
 from gazecast.errors import GazecastError
-from gazecast.models.base import FrameMapper, Model, built
+from gazecast.models.base import FrameMapper, built
 from gazecast.models.neural.dinov2 import HUB_NAME, load_backbone
 from gazecast.models.neural.graph import Graph
 from gazecast.models.neural.layout import Layout
-from gazecast.models.neural.readout import Readout, to_density
+from gazecast.models.neural.network import Network
+from gazecast.models.neural.readout import Features, Readout, grid_basis, on_grid, to_density
 from gazecast.models.neural.second_opinion import SecondOpinion
 from gazecast.models.neural.shot import Shot
 from gazecast.models.neural.small import Neural
 from gazecast.models.neural.video_design import VideoDesign
 from gazecast.models.settings import NOT_IN_FILES, ModelSettings, NonNegative
-from gazecast.vision.resample import resize
+from gazecast.vision.resample import resize, resize_image
 
 GRAPH_SUFFIX, READOUT_SUFFIX = "_graph", "_readout"
 """After a head's name, in the names of its two arrays."""
@@ -32,7 +33,7 @@ class LargeSettings(ModelSettings):
     """In video, the least time between two runs of the backbone."""
 
 
-class NeuralLarge(Model[LargeSettings]):
+class NeuralLarge(Network[LargeSettings]):
     """Holds the arrays of `neural`, and a graph and a readout for each head."""
 
     settings_type = LargeSettings
@@ -43,27 +44,40 @@ class NeuralLarge(Model[LargeSettings]):
         return Neural(arrays=self.arrays)
 
     @built
-    def _heads(self) -> list[tuple[Graph, Readout]]:
+    def _heads(self) -> dict[str, tuple[Graph, Readout]]:
         arrays = self.arrays
         heads = [name.removesuffix(GRAPH_SUFFIX) for name in arrays if name.endswith(GRAPH_SUFFIX)]
         if not heads:
             raise GazecastError("the model file is damaged: it has no heads")
-        return [
-            (Graph(arrays[h + GRAPH_SUFFIX]), Readout(arrays[h + READOUT_SUFFIX], arrays["prior"]))
-            for h in heads
-        ]
+        return {
+            head: (
+                Graph(arrays[head + GRAPH_SUFFIX]),
+                Readout(arrays[head + READOUT_SUFFIX], arrays["prior"]),
+            )
+            for head in heads
+        }
 
     def raw_map(self, image: Image) -> Map:
-        head_logits, _ = self._look(image, Layout.of(self.arrays).backbone_still_pixels)
-        logits, _ = self._see(image)
-        share = Layout.of(self.arrays).head_share
-        return to_density(logits + share * (resize(head_logits, logits.shape) - logits))
+        return self._mixed(image)[0]
 
     def raw_stream(self) -> FrameMapper:
         return self._shot().raw_map
 
+    def feature_maps(self, image: Image) -> Array:
+        density, small, heads = self._mixed(image)
+        shape, share = small.cells.shape[1:], Layout.of(self.arrays).head_share
+        terms = [
+            (1 - share) * self._small.terms(small),
+            *(share / len(heads) * on_grid(head.cells, shape) for head in heads),
+        ]
+        return np.concatenate([[np.log(resize_image(density, shape))], *terms, grid_basis(*shape)])
+
     def feature_stream(self) -> FrameMapper:
         return self._shot().feature_maps
+
+    @property
+    def still_weights(self) -> tuple[str, ...]:
+        return "readout", "context", *(head + READOUT_SUFFIX for head in self._heads), "prior"
 
     def _shot(self) -> Shot:
         layout = Layout.of(self.arrays)
@@ -78,10 +92,18 @@ class NeuralLarge(Model[LargeSettings]):
     def _see(self, image: Image) -> tuple[Map, Array]:
         return self._small.see(self._small.reduce(image))
 
-    def _look(self, image: Image, pixels: int) -> tuple[Map, Array]:
+    def _mixed(self, image: Image) -> tuple[Map, Features, list[Features]]:
+        """A still's density, and the features of the small network and of each head."""
+        layout = Layout.of(self.arrays)
+        head_logits, heads = self._look(image, layout.backbone_still_pixels)
+        small = self._small.features(self._small.reduce(image))
+        logits = self._small.readout.log_density(small)
+        logits += layout.head_share * (resize(head_logits, logits.shape) - logits)
+        return to_density(logits), small, heads
+
+    def _look(self, image: Image, pixels: int) -> tuple[Map, list[Features]]:
         in_8_bits = Layout.of(self.arrays).backbone_in_8_bits
         tokens = load_backbone(self.settings.backbone, in_8_bits=in_8_bits).tokens(image, pixels)
-        logits: Map = np.mean(
-            [out.log_density(graph(tokens)) for graph, out in self._heads], axis=0
-        )
-        return logits, tokens
+        seen = [(readout, graph(tokens)) for graph, readout in self._heads.values()]
+        logits: Map = np.mean([readout.log_density(features) for readout, features in seen], axis=0)
+        return logits, [features for _, features in seen]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazecast.arrays import Array, Map
+from gazecast.arrays import Array, Map, Shape
 from gazecast.errors import GazecastError
 from gazecast.vision.resample import centre_offsets, resize
 
@@ -52,6 +52,11 @@ class Readout:
                 raise GazecastError(_MISFIT)
             logits += resize(np.tensordot(self.context, features.context, 1), shape)
         return logits
+
+
+def on_grid(channels: Array, shape: Shape) -> Array:
+    """Channels x rows x columns, resized to another grid."""
+    return np.stack([resize(channel, shape) for channel in channels])
 
 
 def to_density(logits: Map) -> Map:

@@ -1,7 +1,5 @@
 """`neural`, the default model: a small network on ONNX Runtime."""
 
-from typing import Self
-
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map
@@ -9,19 +7,17 @@ from gazecast.models.base import FrameMapper, built
 from gazecast.models.neural.graph import Graph
 from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.network import Network
-from gazecast.models.neural.readout import Features, Readout, grid_basis, to_density
+from gazecast.models.neural.readout import Features, Readout, grid_basis, on_grid, to_density
 from gazecast.models.neural.shot import Shot
 from gazecast.models.neural.sizing import input_shape
 from gazecast.models.settings import ModelSettings
-from gazecast.vision.resample import resize, resize_image
-
-_STILL_WEIGHTS = ("readout", "context", "prior")
+from gazecast.vision.resample import resize_image
 
 
 class Neural(Network[ModelSettings]):
-    """MobileNetV3 under a light decoder, taught by recorded gaze and by `neural-large`'s head.
+    """MobileNetV3 under a light decoder, taught by gaze and by the heads of `neural-large`.
 
-    Its arrays are `graph`; `readout`, `context` and `prior` for stills; and `video`.
+    Its arrays are `graph`; `readout`, `context` and `prior` for stills; `video`; and those of `Layout`.
     """
 
     @built
@@ -30,7 +26,7 @@ class Neural(Network[ModelSettings]):
 
     @property
     def readout(self) -> Readout:
-        """The linear last step, which can be fitted again without torch."""
+        """The linear last step, which can be fitted again."""
         return Readout(self.arrays["readout"], self.arrays["prior"], self.arrays["context"])
 
     def features(self, image: Image) -> Features:
@@ -48,18 +44,20 @@ class Neural(Network[ModelSettings]):
         features = self.features(image)
         shape = features.cells.shape[1], features.cells.shape[2]
         present = np.log(resize_image(to_density(self.readout.log_density(features)), shape))
+        return np.concatenate([[present], self.terms(features), grid_basis(*shape)])
+
+    @staticmethod
+    def terms(features: Features) -> Array:
+        """What `readout` and `context` weigh, on the grid of the cells."""
         assert features.context is not None
-        context = [resize(channel, shape) for channel in features.context]
-        return np.concatenate([[present], features.cells, context, grid_basis(*shape)])
+        return np.concatenate([features.cells, on_grid(features.context, features.cells.shape[1:])])
 
     def feature_stream(self) -> FrameMapper:
         return Shot(self.arrays, self.see).feature_maps
 
-    def reweighted(self, change: Array, *, is_video: bool) -> Self:
-        names = ("video",) if is_video else _STILL_WEIGHTS
-        ends = np.cumsum([self.arrays[name].shape[-1] for name in names])
-        changes = zip(names, np.split(change, ends[:-1]), strict=True)
-        return self.replace(arrays=self.arrays | {n: self.arrays[n] + c for n, c in changes})
+    @property
+    def still_weights(self) -> tuple[str, ...]:
+        return "readout", "context", "prior"
 
     def see(self, image: Image) -> tuple[Map, Array]:
         """The still map's logits and the feature cells, which the video part builds on."""
