@@ -17,7 +17,7 @@ from gazecast.vision.resample import resize_image
 class Neural(Network[ModelSettings]):
     """MobileNetV3 under a light decoder, taught by gaze and by the heads of `neural-large`.
 
-    Its arrays are `graph`; `readout`, `context` and `prior` for stills; `video`; and those of `Layout`.
+    """MobileNetV3 under a light decoder, taught by recorded gaze and by the heads on DINOv2.
     """
 
     @built
