@@ -99,7 +99,7 @@ def test_writing_keeps_the_sound(tmp_path, suffix, codec):
         sound=codec,
         codec="wmv2" if suffix == "wmv" else "libx264",
     )
-    with write_video(tmp_path / "out.mp4", fps=25, sound_from=source) as write:
+    with write_video(tmp_path / "out.mp4", fps=25, source=open_clip(source)) as write:
         for frame in open_clip(source):
             write(frame.rgb(), frame.time_s)
     with av.open(str(tmp_path / "out.mp4")) as container:
@@ -108,7 +108,7 @@ def test_writing_keeps_the_sound(tmp_path, suffix, codec):
     assert np.abs(np.fft.rfft(samples)).argmax() * 48_000 / len(samples) == pytest.approx(
         440, abs=2
     )
-    assert times(tmp_path / "out.mp4") == pytest.approx(times(source), abs=2e-3)
+    assert times(tmp_path / "out.mp4") == pytest.approx(np.arange(30) / 25, abs=2e-3)
 
 
 @pytest.mark.parametrize("times_s", [[0], [0, 0.04, 0.3, 0.31, 0.9], [5, 5.04, 5.08]])
@@ -116,7 +116,7 @@ def test_writing_keeps_timing_and_colour_at_odd_sizes(tmp_path, times_s):
     with write_video(path := tmp_path / "out.mp4", fps=25) as write:
         for time_s in times_s:
             write(np.full((45, 63, 3), (200, 40, 90), np.uint8), time_s)
-    assert times(path) == pytest.approx(times_s, abs=1e-3)
+    assert times(path) == pytest.approx(np.subtract(times_s, times_s[0]), abs=1e-3)
     assert next(iter(open_clip(path))).rgb()[20, 30] == pytest.approx((200, 40, 90), abs=4)
 
 

@@ -56,11 +56,14 @@ class _CentreCrop(Clip):
     def __init__(self, whole: Clip, width: int, height: int) -> None:
         self._whole, self.width, self.height = whole, width, height
         self.path, self.fps, self.frame_count = whole.path, whole.fps, whole.frame_count
+        self.start_s = whole.start_s
 
     def __iter__(self) -> Iterator[Frame]:
         for frame in self._whole:
             convert = partial(self._cropped, frame)
-            yield replace(frame, width=self.width, height=self.height, convert=convert)
+            yield replace(
+                frame, width=self.width, height=self.height, convert=convert, to_native=None
+            )
 
     def span_s(self) -> tuple[float, float]:
         return self._whole.span_s()

@@ -1,6 +1,6 @@
 """`crop`: the part of a picture or video that keeps the most attention."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,23 +59,26 @@ class CropResult(Result):
             place = f"through {counted(int(self.path.shot[-1]) + 1, 'shot')}, starting {place},"
         yield f"{width} x {height} {place} keeps {self.kept:.0%} of the attention"
 
-    def _write(self, kind: str, path: Path) -> None:
+    def _write(self, kind: str, path: Path) -> Sequence[str] | None:
         if kind != "crop":
-            super()._write(kind, path)
-        elif isinstance(self._medium, Still):
-            save_part(self._medium.picture, self.window, path)
-        else:
-            self._film(self._medium, path)
+            return super()._write(kind, path)
+        if isinstance(self._medium, Clip):
+            return self._film(self._medium, path)
+        save_part(self._medium.picture, self.window, path)
+        return None
 
-    def _film(self, clip: Clip, file: Path) -> None:
+    def _film(self, clip: Clip, file: Path) -> list[str]:
+        from gazecast.media.native import Filters
         from gazecast.media.video_writer import write_video
 
         assert self.path is not None
-        frames = _counted(read_ahead(clip, [(clip.height, clip.width)]), clip, self._progress, 1, 2)
-        width, height = self.window[2:]
-        with write_video(file, fps=clip.fps, sound_from=clip.path) as write:
+        frames = _counted(read_ahead(clip, native=True), clip, self._progress, 1, 2)
+        cropped = Filters(f"crop={self.window.width}:{self.window.height}:exact=1")
+        with write_video(file, fps=clip.fps, source=clip) as write:
             for frame, x, y in zip(frames, self.path.x, self.path.y, strict=True):
-                write(frame.rgb()[y : y + height, x : x + width], frame.time_s)
+                cropped.send("crop", x=x, y=y)
+                write(cropped(frame.native()), frame.time_s)
+        return write.notes
 
 
 def crop(
@@ -108,7 +111,7 @@ def crop(
         steadiness = Steadiness()
         frames = _counted(medium, medium, progress, 0, 2 if out else 1)
         footage = survey(subject.model, frames, sides, steadiness.looks_per_s)
-        path = plan(footage, sides, steadiness)
+        path = replace(plan(footage, sides, steadiness), time_s=footage.time_s - medium.start_s)
         window = Window(int(path.x[0]), int(path.y[0]), *sides)
         kept = kept_share(footage, path, sides)
     else:

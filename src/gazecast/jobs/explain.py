@@ -118,9 +118,10 @@ def explain(
     destination = outputs.claim(out, overwrite)
 
     moment_s = _checked_time(medium, time_s, subject.name)
-    frame, explanation = next(bank.explain_clip(medium, [moment_s], screen=screen))
+    frame, explanation = next(bank.explain_clip(medium, [medium.start_s + moment_s], screen=screen))
     if medium.is_video:
-        time_s, title = frame.time_s, f"{title} at {frame.time_s:.2f} s"
+        time_s = frame.time_s - medium.start_s
+        title += f" at {time_s:.2f} s"
     image = medium.picture.rgb if isinstance(medium, Still) else frame.rgb()
     reduced = bank.reduce(image)
     spans = screen_spans(reduced.shape[1], reduced.shape[0])
@@ -135,12 +136,12 @@ def explain(
 def _checked_time(medium: Medium, time_s: float | None, name: str) -> float:
     start_s, end_s = medium.span_s()
     if time_s is None:
-        return (start_s + end_s) / 2
+        return (end_s - start_s) / 2
     if not medium.is_video:
         raise GazecastError(f"{name}: is a picture, so it has no frame at {time_s:g} s")
-    if not min(start_s, 0) <= time_s <= end_s:
+    if not 0 <= time_s <= end_s - start_s:
         raise GazecastError(
-            f"{name}: runs from {start_s:g} to {end_s:g} s and has no frame at {time_s:g} s"
+            f"{name}: runs from 0 to {end_s - start_s:g} s and has no frame at {time_s:g} s"
         )
     return time_s
 

@@ -10,6 +10,7 @@ import numpy as np
 from gazecast.arrays import Array, Map
 from gazecast.media.array_writer import write_grids
 from gazecast.media.clips import Clip
+from gazecast.media.encoding import QUICK
 from gazecast.media.images import save_picture
 from gazecast.media.medium import Frame, Medium
 from gazecast.prediction import Prediction
@@ -31,13 +32,13 @@ class Format(NamedTuple):
 
 @contextmanager
 def _overlay(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
-    with _pictures(path, medium, sound_from=medium.path) as write:
+    with _pictures(path, medium, with_tracks=True) as write:
         yield lambda frame, p: write(heat_overlay(frame.rgb(), _shown(p, raw)), frame.time_s)
 
 
 @contextmanager
 def _map(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
-    with _pictures(path, medium, sound_from=None) as write:
+    with _pictures(path, medium, with_tracks=False) as write:
         yield lambda frame, p: write(grey_map(_shown(p, raw), (p.height, p.width)), frame.time_s)
 
 
@@ -71,12 +72,13 @@ def _shown(prediction: Prediction, raw: bool) -> Map:
 
 @contextmanager
 def _pictures(
-    path: Path, medium: Medium, sound_from: Path | None
+    path: Path, medium: Medium, *, with_tracks: bool
 ) -> Iterator[Callable[[Array, float], None]]:
     if not isinstance(medium, Clip):
         yield lambda pixels, _time_s: save_picture(pixels, path)
         return
     from gazecast.media.video_writer import write_video
 
-    with write_video(path, fps=medium.fps, sound_from=sound_from, encoding="quick") as write:
+    source = medium if with_tracks else None
+    with write_video(path, fps=medium.fps, source=source, encoding=QUICK) as write:
         yield write

@@ -46,18 +46,17 @@ class FoveateResult(Result):
     def _draw(self) -> Image:
         return self._still() if self._still else next(self._views())[0]
 
-    def _write(self, kind: str, path: Path) -> None:
+    def _write(self, kind: str, path: Path) -> Sequence[str] | None:
         if kind != "film":
-            super()._write(kind, path)
-            return
+            return super()._write(kind, path)
         from gazecast.media.video_writer import write_video
 
         clip = self._medium if isinstance(self._medium, Clip) else None
-        fps, sound_from = (clip.fps, clip.path) if clip else (_SCANPATH_FPS, None)
-        with write_video(path, fps=fps, sound_from=sound_from) as write:
+        with write_video(path, fps=clip.fps if clip else _SCANPATH_FPS, source=clip) as write:
             for done, (pixels, time_s) in enumerate(self._views(), 1):
                 write(pixels, time_s)
                 self._progress(done, max(self._frame_count or 0, done))
+        return write.notes
 
 
 def foveate_file(

@@ -91,7 +91,8 @@ class Result:
     def _draw(self) -> Image | None:
         return None
 
-    def _write(self, kind: str, path: Path) -> None:
+    def _write(self, kind: str, path: Path) -> Sequence[str] | None:
+        """Write one file, and give any notes on what it could not hold."""
         if kind == "picture":
             save_picture(self.picture(), path)
         elif kind in ("page", "json"):
@@ -101,15 +102,16 @@ class Result:
             from gazecast.study.tables import write_table
 
             write_table(self.tables()[kind], path)
+        return None
 
     def _written_to(self, *destinations: Destination) -> Self:
-        written = []
+        written, notes = [], list(self.notes)
         for destination in destinations:
             for kind, path in destination.paths.items():
                 with destination.writing(path) as staged:
-                    self._write(kind, staged)
+                    notes += self._write(kind, staged) or ()
                 written.append(path)
-        return replace(self, written=written)
+        return replace(self, written=written, notes=notes)
 
     def _blocks(self) -> Iterator[Block]:
         yield from self._body()

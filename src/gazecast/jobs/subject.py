@@ -50,7 +50,10 @@ class Subject:
         self._kept: list[Prediction] = []
 
     def looks(self) -> Iterator[Prediction]:
-        """The picture's prediction, or the clip's at the scoring protocol's rate."""
+        """The picture's prediction, or the clip's at the scoring protocol's rate.
+
+        Their times count from the first frame.
+        """
         if self._kept:
             yield from self._kept
         elif isinstance(self.medium, Clip):
@@ -71,13 +74,15 @@ class Subject:
         return self.backdrops[len(self.backdrops) // 2][1]
 
     def _follow(self, clip: Clip) -> Iterator[Prediction]:
-        start_s, self.end_s = clip.span_s()
-        times_s = times_between(start_s, self.end_s) or [start_s]
+        start_s, end_s = clip.span_s()
+        self.end_s = end_s - start_s
+        times_s = times_between(0.0, self.end_s) or [0.0]
+        followed = self.model.follow(clip, [start_s + time_s for time_s in times_s])
         count = len(times_s)
         pictured = {int((index + 0.5) * count / _BACKDROPS) for index in range(_BACKDROPS)}
         shape = shrunk_shape((clip.height, clip.width), _BACKDROP_PIXELS)
         self.backdrops, kept, total = [], [], np.zeros(())
-        for index, (frame, prediction) in enumerate(self.model.follow(clip, times_s)):
+        for index, (frame, prediction) in enumerate(followed):
             look = replace(prediction, raw=prediction.grid, time_s=times_s[index], preview=None)
             if index in pictured:
                 self.backdrops.append((times_s[index], resize_image(frame.rgb(shape), shape)))

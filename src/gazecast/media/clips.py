@@ -18,10 +18,11 @@ _FRAMES_AHEAD = 4
 
 
 class Clip(Medium):
-    """A video file or a folder of frames."""
+    """A video, an animated picture or a folder of frames."""
 
     is_video = True
-    path: Path
+    is_hdr = False
+    is_transparent = False
     fps: float
     frame_count: int | None
     """What the file declares, for progress bars."""
@@ -29,6 +30,8 @@ class Clip(Medium):
 
 class FrameFolder(Clip):
     """Picture files shown one after another at `fps`."""
+
+    path: Path
 
     def __init__(self, path: Path, files: Sequence[Path], fps: float) -> None:
         if not files:
@@ -62,13 +65,19 @@ def timed_frames(pictures: Iterable[PictureSource], fps: float) -> Iterator[Fram
         yield Frame(index / fps, rgb.shape[1], rgb.shape[0], partial(_at_full_size, rgb))
 
 
-def read_ahead(frames: Iterable[Frame], shapes: Iterable[Shape]) -> Iterator[Frame]:
-    """`frames`, decoded and converted to `shapes` on another core. Only those can be asked for."""
+def read_ahead(
+    frames: Iterable[Frame], shapes: Iterable[Shape] = (), *, native: bool = False
+) -> Iterator[Frame]:
+    """`frames`, decoded and converted on another core. Ask them only for what was named here."""
     source, shapes = iter(frames), set(shapes)
 
     def prepare() -> Frame | None:
-        frame = next(source, None)
-        return frame and replace(frame, convert={s: frame.rgb(s) for s in shapes}.__getitem__)
+        if (frame := next(source, None)) is None:
+            return None
+        if native:
+            ready = frame.native()
+            frame = replace(frame, to_native=lambda: ready)
+        return replace(frame, convert={s: frame.rgb(s) for s in shapes}.__getitem__)
 
     with ThreadPoolExecutor(1) as reader:
         ahead = deque(reader.submit(prepare) for _ in range(_FRAMES_AHEAD))

@@ -1,4 +1,4 @@
-"""Pictures in and out. Whatever comes in leaves as upright 8-bit sRGB on white."""
+"""Pictures in and out. Whatever comes in leaves as upright 8-bit sRGB on a ground."""
 
 import io
 import math
@@ -18,10 +18,12 @@ from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
-from gazecast.media.picture_file import opened_picture, orientation, read_float_tiff
+from gazecast.media.hdr import PICTURE_GAMMA, for_ordinary_screen
+from gazecast.media.picture_file import opened_picture, orientation, read_float_tiff, stated_colours
+from gazecast.media.transparency import SAMPLED_SIDE_PX, flattened, ground_for
 
 PICTURE_SUFFIXES = frozenset(
-    ".jpg .jpeg .jpe .jfif .png .webp .bmp .gif .tif .tiff .ppm .pgm .pbm .pnm .jp2 .ico"
+    ".jpg .jpeg .jpe .jfif .png .apng .webp .bmp .gif .tif .tiff .ppm .pgm .pbm .pnm .jp2 .ico"
     " .avif .heic .heif".split()
 )
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
@@ -47,24 +49,18 @@ def load_picture(source: PictureSource, *, min_width_px: int | None = None) -> P
         return source
     if isinstance(source, str | os.PathLike):
         return _load_file(Path(source), min_width_px)
-    rgb = _from_pil(source) if isinstance(source, PIL.Image.Image) else as_rgb(np.asarray(source))
+    rgb = shown(source) if isinstance(source, PIL.Image.Image) else as_rgb(np.asarray(source))
     return Picture(rgb, rgb.shape[1], rgb.shape[0])
 
 
 def picture_size(path: Path) -> tuple[int, int]:
     """Width and height as displayed, from the file's header."""
     with opened_picture(path) as image:
-        return _displayed_size(image)
+        return displayed_size(image)
 
 
-def is_animated(path: Path) -> bool:
-    """Whether a picture file holds more than one frame."""
-    with opened_picture(path) as image:
-        return bool(getattr(image, "is_animated", False))
-
-
-def as_rgb(array: Array) -> Image:
-    """A grey, RGB or RGBA array of any usual dtype as 8-bit RGB, with transparency on white."""
+def as_rgb(array: Array, ground: int | None = None) -> Image:
+    """A grey, RGB or RGBA array of any usual dtype as 8-bit RGB, on a ground that shows it."""
     if array.ndim == 2:
         array = array[:, :, None]
     if array.ndim != 3 or array.shape[2] not in (1, 2, 3, 4) or array.dtype.kind not in "buif":
@@ -75,10 +71,7 @@ def as_rgb(array: Array) -> Image:
     check_size("picture array", array.shape[1], array.shape[0], MAX_PICTURE_PIXELS)
     array = np.ascontiguousarray(_as_uint8(array))
     if array.shape[2] in (2, 4):
-        colour = np.ascontiguousarray(array[:, :, :-1])
-        opacity = np.repeat(array[:, :, -1:], colour.shape[2], axis=2)
-        ink = cv2.multiply(~colour, opacity, scale=1 / 255)
-        array = cv2.bitwise_not(ink).reshape(colour.shape)
+        array = flattened(array, ground_for([array]) if ground is None else ground)
     return array if array.shape[2] == 3 else cv2.cvtColor(array, cv2.COLOR_GRAY2RGB)
 
 
@@ -122,20 +115,29 @@ def _load_file(path: Path, min_width_px: int | None) -> Picture:
     if (floats := read_float_tiff(path)) is not None:
         return Picture(as_rgb(floats), floats.shape[1], floats.shape[0], path)
     with opened_picture(path) as image:
-        width, height = _displayed_size(image)
+        width, height = displayed_size(image)
         if min_width_px:
             scale = min_width_px / width
             image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
-        return Picture(_from_pil(image), width, height, path)
+        return Picture(shown(image), width, height, path)
 
 
-def _displayed_size(image: PIL.Image.Image) -> tuple[int, int]:
+def displayed_size(image: PIL.Image.Image) -> tuple[int, int]:
+    """Width and height, once the rotation tag is applied."""
     # Pillow reports a TIFF's size already turned.
     sideways = image.format != "TIFF" and orientation(image) in _SIDEWAYS_ORIENTATIONS
     return (image.height, image.width) if sideways else image.size
 
 
-def _from_pil(image: PIL.Image.Image) -> Image:
+def rgba_sample(image: PIL.Image.Image) -> Array:
+    """Enough of a picture's pixels to choose its ground by."""
+    step = -(-max(image.size) // SAMPLED_SIDE_PX)
+    size = max(image.width // step, 1), max(image.height // step, 1)
+    return np.asarray(image.resize(size, PIL.Image.Resampling.NEAREST).convert("RGBA"))
+
+
+def shown(image: PIL.Image.Image, ground: int | None = None) -> Image:
+    """The picture as a viewer shows it on an ordinary screen."""
     if orientation(image) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
@@ -143,10 +145,14 @@ def _from_pil(image: PIL.Image.Image) -> Image:
     check_size("picture", image.width, image.height, MAX_PICTURE_PIXELS)
     mode = image.mode if image.mode in ("L", "CMYK") else "RGB"
     mode = "RGBA" if image.has_transparency_data else mode
-    to_srgb = _srgb_conversion(image.info.get("icc_profile"), mode)
+    to_srgb = _srgb_conversion(image, mode)
+    if mode == "RGBA" and ground is None:
+        ground = ground_for([rgba_sample(image)])
 
     def convert(part: PIL.Image.Image) -> Image:
-        return as_rgb(np.asarray(to_srgb(part if part.mode == mode else part.convert(mode))))
+        return as_rgb(
+            np.asarray(to_srgb(part if part.mode == mode else part.convert(mode))), ground
+        )
 
     rows = max(1, _STRIP_PIXELS // image.width)
     if rows >= image.height:
@@ -160,9 +166,17 @@ def _from_pil(image: PIL.Image.Image) -> Image:
 
 
 def _srgb_conversion(
-    profile: bytes | None, mode: str
-) -> Callable[[PIL.Image.Image], PIL.Image.Image]:
-    if profile:
+    image: PIL.Image.Image, mode: str
+) -> Callable[[PIL.Image.Image], PIL.Image.Image | Array]:
+    if (colours := stated_colours(image)) and mode != "CMYK":
+
+        def mapped(part: PIL.Image.Image) -> Array:
+            pixels = np.array(part.convert("RGB") if mode == "L" else part)
+            pixels[:, :, :3] = for_ordinary_screen(pixels[:, :, :3], colours, PICTURE_GAMMA)
+            return pixels
+
+        return mapped
+    if profile := image.info.get("icc_profile"):
         from PIL import ImageCms
 
         # Viewers also ignore a profile that is broken or does not fit.

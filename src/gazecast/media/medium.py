@@ -5,11 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from gazecast.arrays import Image, Shape
 from gazecast.media.images import Picture, PictureSource, load_picture
 from gazecast.memo import once
+
+if TYPE_CHECKING:
+    import av
 
 SMALLEST_DECODED_WIDTH_PX = 1000
 """A large JPEG decodes faster at a fraction of its size, and no model looks closer than this."""
@@ -25,10 +28,17 @@ class Frame:
     convert: Callable[[Shape], Image]
     """Gives the pixels at the shape asked for, or at another where that is cheaper."""
     source: "Medium | None" = None
+    to_native: "Callable[[], av.VideoFrame] | None" = None
 
     def rgb(self, shape: Shape | None = None) -> Image:
         """The pixels; at full size unless a smaller `shape` is enough."""
         return self.convert(shape or (self.height, self.width))
+
+    def native(self) -> "av.VideoFrame":
+        """The frame for an encoder: 4:2:0 in 8 or 10 bits, in its own colours, with their tags."""
+        from gazecast.media.native import from_picture
+
+        return self.to_native() if self.to_native else from_picture(self.rgb())
 
 
 class Medium(ABC):
@@ -38,6 +48,8 @@ class Medium(ABC):
     width: int
     height: int
     is_video: ClassVar[bool]
+    start_s = 0.0
+    """When the first frame appears. Times that people read count from here."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...

@@ -8,7 +8,7 @@ from PIL.Image import Resampling
 
 from gazecast.files import atomic_path
 from gazecast.media.images import Picture, load_picture, save_picture
-from gazecast.media.picture_file import UnknownFormatError, opened_picture
+from gazecast.media.picture_file import UnknownFormatError, opened_picture, stated_colours
 
 _MODES_HELD = {
     ".png": ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"),
@@ -47,7 +47,7 @@ def save_part(picture: Picture, box: tuple[int, int, int, int], path: Path) -> N
     if part.has_transparency_data:
         part = part.convert("RGBA")
     suffix = _SAME_FORMAT.get(path.suffix.lower(), path.suffix.lower())
-    if part.mode not in _MODES_HELD.get(suffix, ()):
+    if part.mode not in _MODES_HELD.get(suffix, ()) or stated_colours(original):
         save_picture(load_picture(part).rgb, path)
         return
     part.info = {}

@@ -5,6 +5,7 @@ the readers are called directly, which also keeps Pillow from handing a file to 
 as it does with PostScript.
 """
 
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,8 +21,16 @@ from PIL.ImageFile import ImageFile
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
+from gazecast.media.hdr import Colours
 
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "ICO", "AVIF")
+# Pillow passes over these statements of primaries and curve.
+_COLOURS_IN_HEADER = {
+    "PNG": re.compile(rb"\0\0\0\x04cICP(.)(.)", re.DOTALL),
+    "AVIF": re.compile(rb"colrnclx\0(.)\0(.)", re.DOTALL),
+}
+_COLOURS_IN_PROFILE = re.compile(rb"cicp\0\0\0\0(.)(.)", re.DOTALL)
+_HEADER_BYTES = 16_384
 
 
 class UnknownFormatError(GazecastError):
@@ -32,7 +41,8 @@ class UnknownFormatError(GazecastError):
 def opened_picture(path: Path) -> Iterator[ImageFile]:
     """Open a picture file, and turn whatever goes wrong with it into a message."""
     with _opened(path) as file:
-        image = _read_header(file)
+        head = file.read(_HEADER_BYTES)
+        image = _read_header(file, head[:16])
         if image is None:
             raise UnknownFormatError(f"{path}: not a picture in a format that can be read")
         check_size(path, *image.size, MAX_PICTURE_PIXELS)
@@ -40,7 +50,24 @@ def opened_picture(path: Path) -> Iterator[ImageFile]:
             tags = image.getexif()
             stored_size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
             image.im = PIL.Image.new(image.mode, stored_size, None).im
+        pattern = _COLOURS_IN_HEADER.get(image.format or "")
+        # In a PNG they outrank a profile; in an AVIF with one, they may be a gain map's.
+        counts = image.format == "PNG" or not image.info.get("icc_profile")
+        if pattern and counts and (found := pattern.search(head)):
+            image.info["colours"] = Colours(*map(ord, found.groups()))
         yield image
+
+
+def stated_colours(image: PIL.Image.Image) -> Colours | None:
+    """What a picture's values mean, if they are HDR, or of a wide gamut and without a profile."""
+    colours: Colours | None = image.info.get("colours")
+    if colours is None and (profile := image.info.get("icc_profile")):
+        found = _COLOURS_IN_PROFILE.search(profile)
+        colours = Colours(*map(ord, found.groups())) if found else None
+        return colours if colours and colours.is_hdr else None
+    if nclx := image.info.get("nclx_profile"):
+        colours = Colours(nclx["color_primaries"], nclx["transfer_characteristics"])
+    return None if colours is None or colours.is_ordinary else colours
 
 
 def orientation(image: PIL.Image.Image) -> object:
@@ -80,8 +107,7 @@ def _opened(path: Path) -> Iterator[BufferedReader]:
         raise GazecastError(f"{path}: {cause}") from None
 
 
-def _read_header(file: BufferedReader) -> ImageFile | None:
-    head = file.read(16)
+def _read_header(file: BufferedReader, head: bytes) -> ImageFile | None:
     PIL.Image.preinit()
     for name in _FORMATS:
         if name not in PIL.Image.OPEN:

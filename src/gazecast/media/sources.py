@@ -2,23 +2,26 @@
 
 import os
 import re
+import sys
 from pathlib import Path
+from typing import BinaryIO
 
 from gazecast.errors import GazecastError, option
+from gazecast.media.animation import Animation, is_animated
 from gazecast.media.clips import DEFAULT_FPS, Clip, FrameFolder
-from gazecast.media.images import PICTURE_SUFFIXES, PictureSource, is_animated
+from gazecast.media.images import PICTURE_SUFFIXES, PictureSource
 from gazecast.media.medium import Still
 
 VIDEO_SUFFIXES = frozenset(
     ".mp4 .m4v .mov .mkv .webm .avi .mpg .mpeg .ts .mts .m2ts .wmv .flv .ogv .3gp .mxf .y4m"
-    " .h264 .hevc".split()
+    " .h264 .hevc .nut .avifs .heics".split()
 )
+PIPE = "-"
 
 
 def is_clip(path: Path) -> bool:
-    """Whether `path` is a video, an animated GIF or a folder, rather than a still."""
-    suffix = path.suffix.lower()
-    return suffix in VIDEO_SUFFIXES or path.is_dir() or (suffix == ".gif" and is_animated(path))
+    """Whether `path` is a video, an animated picture or a folder, rather than a still."""
+    return path.suffix.lower() in VIDEO_SUFFIXES or path.is_dir() or is_animated(path)
 
 
 def is_media_file(path: Path) -> bool:
@@ -35,15 +38,26 @@ def check_video_name(path: Path) -> None:
 def open_clip(
     source: str | os.PathLike[str] | Clip, *, fps: float | None = None, decoder_threads: int = 0
 ) -> Clip:
-    """Open a video file, or a folder of frames shown at `fps` (30 unless given)."""
+    """Open a video, `-` for standard input, or a folder of frames at `fps` (30 unless given)."""
     if isinstance(source, Clip):
         return source
+    if os.fspath(source) == PIPE:
+        return open_pipe(sys.stdin.buffer, decoder_threads=decoder_threads)
     path = Path(source)
+    if is_animated(path):
+        return Animation(path)
     if path.is_dir():
         return FrameFolder(path, pictures_in(path), DEFAULT_FPS if fps is None else fps)
     from gazecast.media.video import VideoFile
 
     return VideoFile(path, decoder_threads=decoder_threads)
+
+
+def open_pipe(pipe: BinaryIO, *, decoder_threads: int = 0) -> Clip:
+    """Open a video that can be read only once, as it arrives."""
+    from gazecast.media.video import VideoPipe
+
+    return VideoPipe(pipe, decoder_threads=decoder_threads)
 
 
 def open_medium(source: "PictureSource | Still | Clip", fps: float | None = None) -> Still | Clip:

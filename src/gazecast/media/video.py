@@ -1,140 +1,155 @@
-"""Reading video files, one frame at a time and as a player shows them."""
+"""Reading video, one frame at a time and as a player shows it."""
 
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO, NamedTuple
 
 import av
-import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.stream import VideoStream
 
-from gazecast.arrays import Image, Shape
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_FRAME_PIXELS, check_size
-from gazecast.media.clips import DEFAULT_FPS, Clip
-from gazecast.media.images import as_rgb
-from gazecast.media.medium import Frame
-
-# Playlists are left out: they would make FFmpeg open other files and addresses.
-_SELF_CONTAINED_FORMATS = (
-    "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,flv,ogg,gif,apng,mxf,dv,yuv4mpegpipe,"
-    "h264,hevc,m4v,ivf"
+from gazecast.media.clips import Clip
+from gazecast.media.container import (
+    PIPE_NAME,
+    Packet,
+    explained,
+    opened_pipe,
+    opened_video,
+    picture_stream,
 )
-# For the others FFmpeg only estimates it, and a stream such as MPEG-TS may end anywhere.
-_FORMATS_THAT_STATE_THEIR_LENGTH = ("mov", "matroska", "avi")
-_LONGEST_JITTER_S = 0.5
-# Before version 19, which needs Python 3.12, PyAV fails on a title that is not UTF-8.
-_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
+from gazecast.media.decoding import Decoding, Timed
+from gazecast.media.display import Converter, Display, has_alpha
+from gazecast.media.medium import Frame
+from gazecast.media.transparency import ground_for
+
+_FRAMES_THAT_DECIDE_THE_GROUND = 100
+_MOST_UNCLAIMED_PACKETS = 10_000
 
 
-@contextmanager
-def opened_video(path: Path) -> Iterator[InputContainer]:
-    """Open a video file, and turn whatever goes wrong with it into a message."""
-    if not path.is_file():
-        raise GazecastError(f"{path}: no such file")
-    options = {"format_whitelist": _SELF_CONTAINED_FORMATS, "max_pixels": str(MAX_FRAME_PIXELS)}
-    try:
-        with av.open(str(path.absolute()), options=options, **_LENIENT_TAGS) as container:
-            if not container.streams.video:
-                raise GazecastError(f"{path}: the file holds no video")
-            yield container
-    except av.FFmpegError as error:
-        raise GazecastError(
-            f"{path}: not a video, or damaged or cut off ({error.strerror})"
-        ) from None
+class Contents(NamedTuple):
+    """What a video holds besides its picture."""
+
+    container: InputContainer
+    picture: VideoStream
+    packets: Iterator["Packet | None"]
+    """Those of the other streams; None while the next has not arrived."""
 
 
-class VideoFile(Clip):
-    """A video file. Rotation tags and non-square pixels are applied."""
+class Video(Clip):
+    """A clip that FFmpeg decodes."""
+
+    display: Display
+    light_levels: dict[str, bytes]
+    """The first frame's side data about HDR, by FFmpeg's name for each kind."""
+
+    @abstractmethod
+    def contents(self) -> AbstractContextManager[Contents]:
+        """For a writer to carry over."""
+
+    def _describe(self, name: object, decoding: Decoding, opening: Iterator[Timed]) -> None:
+        self.fps = decoding.clock.fps
+        self.start_s, first = next(opening, (0.0, None))
+        if first is None:
+            decoding.inspector.check_at_end()
+            raise GazecastError(f"{name}: the video holds no frames that can be decoded")
+        ground = None
+        if has_alpha(first):
+            frames = chain([first], (frame for _, frame in opening))
+            sampled = islice(frames, 0, _FRAMES_THAT_DECIDE_THE_GROUND, 4)
+            ground = ground_for(frame.to_ndarray(format="rgba") for frame in sampled)
+        self.display = Display.of(first, decoding.stream.sample_aspect_ratio, ground)
+        self.width, self.height = self.display.width, self.display.height
+        check_size(str(name), self.width, self.height, MAX_FRAME_PIXELS)
+        self.is_hdr, self.is_transparent = self.display.colours.is_hdr, ground is not None
+        self.light_levels = _side_data(first) if self.is_hdr else {}
+
+    def _shown(self, decoded: Iterable[Timed]) -> Iterator[Frame]:
+        converter = Converter(self.display)
+        for time_s, frame in decoded:
+            rgb, native = partial(converter.rgb, frame), partial(converter.native, frame)
+            yield Frame(time_s, self.width, self.height, rgb, self, native)
+
+
+class VideoFile(Video):
+    """A video file. Reading it fails at the end of a damaged stretch, or where it is cut off."""
+
+    path: Path
 
     def __init__(self, path: Path, *, decoder_threads: int = 0) -> None:
         self.path, self._decoder_threads = path, decoder_threads
         with opened_video(path) as container:
-            stream = container.streams.video[0]
-            if stream.codec_context is None:
-                raise GazecastError(f"{path}: no decoder for this video's codec")
-            coded = stream.codec_context
-            check_size(path, coded.width or 1, coded.height or 1, MAX_FRAME_PIXELS)
-            self._has_timestamps = container.format.name not in ("avi", "h264", "hevc")
-            self.fps = float(stream.average_rate or stream.guessed_rate or DEFAULT_FPS)
-            self.frame_count = stream.frames or None
-            first = next(container.decode(stream), None)
-            if first is None:
-                raise GazecastError(f"{path}: the video holds no frames that can be decoded")
-            self._start_s = self._time_s(first, 0, -1 / self.fps)
-            self._quarter_turns = round(first.rotation / 90) % 4
-            size = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
-            self.width, self.height = size[::-1] if self._quarter_turns % 2 else size
-            check_size(path, self.width, self.height, MAX_FRAME_PIXELS)
+            decoding = Decoding(path, container)
+            indexed = len(decoding.stream.index_entries) if container.format.name == "avi" else 0
+            self.frame_count = indexed or decoding.stream.frames or None
+            self._describe(path, decoding, decoding.frames(threads=1))
 
     def __iter__(self) -> Iterator[Frame]:
-        # A reformatter keeps its filters between frames only while the size stays the same.
-        reformatters: dict[Shape, VideoReformatter] = {}
-        stamp_s, time_s, shift_s = -1 / self.fps, -math.inf, 0.0
-        for index, decoded in enumerate(self._decode()):
-            stamp_s = self._time_s(decoded, index, stamp_s)
-            # Time never runs back, though the clock starts again where recordings were joined.
-            if stamp_s + shift_s < time_s - _LONGEST_JITTER_S:
-                shift_s = time_s + 1 / self.fps - stamp_s
-            time_s = max(time_s, stamp_s + shift_s)
-            convert = partial(self._convert, decoded, reformatters)
-            yield Frame(time_s, self.width, self.height, convert, self)
+        with opened_video(self.path) as container:
+            decoding = Decoding(self.path, container)
+            for frame in self._shown(decoding.frames(self._decoder_threads)):
+                decoding.inspector.check_so_far()
+                yield frame
+            decoding.inspector.check_at_end()
 
     def span_s(self) -> tuple[float, float]:
         with opened_video(self.path) as container:
-            packets = (packet for packet in container.demux(video=0) if packet.size)
-            if not self._has_timestamps:
-                return 0.0, sum(1 for _ in packets) / self.fps
-            return self._start_s, max(_end_s(packet, 1 / self.fps) for packet in packets)
+            decoding = Decoding(self.path, container)
+            deque(decoding.packets(), maxlen=0)
+            decoding.inspector.check_at_end()
+            return self.start_s, decoding.clock.end_s
 
-    def _time_s(self, decoded: av.VideoFrame, index: int, previous_s: float) -> float:
-        if not self._has_timestamps:
-            return index / self.fps
-        return previous_s + 1 / self.fps if decoded.pts is None else decoded.time
-
-    def _decode(self) -> Iterator[av.VideoFrame]:
+    @contextmanager
+    def contents(self) -> Iterator[Contents]:
         with opened_video(self.path) as container:
-            stream = container.streams.video[0]
-            stream.codec_context.thread_type = "AUTO"
-            stream.codec_context.thread_count = self._decoder_threads
-            end_s, packets, ends_broken = 0.0, 0, False
-            for packet in container.demux():
-                if packet.size:
-                    end_s, ends_broken = max(end_s, _end_s(packet, 1 / self.fps)), packet.is_corrupt
-                if packet.stream is stream:
-                    packets += packet.size > 0
-                    yield from stream.decode(packet)
-            # FFmpeg ends quietly where a file was cut off.
-            if not container.format.name.startswith(_FORMATS_THAT_STATE_THEIR_LENGTH):
-                return
-            declared_s = (container.duration or 0) / av.time_base
-            if not self._has_timestamps:
-                declared_s = stream.frames / self.fps
-            all_there = 0 < stream.frames <= packets
-            if ends_broken or (not all_there and end_s < 0.98 * declared_s - 2 / self.fps):
-                raise GazecastError(f"{self.path}: the video is cut off after {end_s:.2f} s")
-
-    def _convert(
-        self, decoded: av.VideoFrame, reformatters: dict[Shape, VideoReformatter], shape: Shape
-    ) -> Image:
-        rows, columns = shape[::-1] if self._quarter_turns % 2 else shape
-        transparent = any(component.is_alpha for component in decoded.format.components)
-        converted = reformatters.setdefault(shape, VideoReformatter()).reformat(
-            decoded,
-            columns,
-            rows,
-            "rgba" if transparent else "rgb24",
-            interpolation="AREA",
-            threads=1,
-        )
-        return as_rgb(np.rot90(converted.to_ndarray(), self._quarter_turns))
+            picture = picture_stream(container, self.path)
+            others = [stream for stream in container.streams if stream is not picture]
+            yield Contents(container, picture, container.demux(others) if others else iter(()))
 
 
-def _end_s(packet: "av.Packet[Any]", usual_duration_s: float) -> float:
-    start = packet.dts if packet.pts is None else packet.pts
-    tick_s = float(packet.time_base or 0)
-    return (start or 0) * tick_s + ((packet.duration or 0) * tick_s or usual_duration_s)
+class VideoPipe(Video):
+    """A video that arrives as it is made, and can be read once. Damage is reported at its end."""
+
+    def __init__(self, pipe: BinaryIO, *, decoder_threads: int = 0) -> None:
+        self.path, self.frame_count, self._container = None, None, opened_pipe(pipe)
+        self._aside: deque[Packet] = deque()
+        self._is_read = False
+        self._decoding = Decoding(PIPE_NAME, self._container, self._aside.append)
+        frames = self._decoding.frames(decoder_threads, at_once=True)
+        with explained(PIPE_NAME):
+            opening = list(islice(frames, 1))
+        self._describe(PIPE_NAME, self._decoding, iter(opening))
+        self._frames, self._is_carried = chain(opening, frames), False
+
+    def __iter__(self) -> Iterator[Frame]:
+        if self._is_read:
+            raise GazecastError(f"{PIPE_NAME} can be read only once; save it as a file first")
+        self._is_read = True
+        with explained(PIPE_NAME):
+            for frame in self._shown(self._frames):
+                while not self._is_carried and len(self._aside) > _MOST_UNCLAIMED_PACKETS:
+                    self._aside.popleft()
+                yield frame
+        self._decoding.inspector.check_at_end()
+
+    def span_s(self) -> tuple[float, float]:
+        raise GazecastError(f"{PIPE_NAME} does not state its length; save it as a file first")
+
+    @contextmanager
+    def contents(self) -> Iterator[Contents]:
+        self._is_carried = True
+        yield Contents(self._container, self._decoding.stream, self._arrived())
+
+    def _arrived(self) -> Iterator["Packet | None"]:
+        while True:
+            yield self._aside.popleft() if self._aside else None
+
+
+def _side_data(frame: av.VideoFrame) -> dict[str, bytes]:
+    return {kind.name: bytes(frame.side_data[kind]) for kind in frame.side_data}

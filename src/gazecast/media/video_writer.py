@@ -1,143 +1,187 @@
-"""Writing MP4 files that keep their source's timing and sound."""
+"""Writing video that keeps its source's timing, colours and other tracks."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, BinaryIO
 
 import av
-import cv2
-from av.container import InputContainer, OutputContainer
+from av.container import OutputContainer
+from av.video.frame import PictureType
+from av.video.stream import VideoStream
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
+from gazecast.media.clips import Clip
+from gazecast.media.container import PIPE_NAME
+from gazecast.media.encoding import CODECS, Encoding
+from gazecast.media.hdr import Colours
+from gazecast.media.native import (
+    BT601_MATRIX,
+    BT709_MATRIX,
+    DEEP,
+    SHALLOW,
+    UNSTATED_MATRIX,
+    Filters,
+    copy_colour_tags,
+    from_pixels,
+)
 from gazecast.media.sources import check_video_name
-from gazecast.media.video import opened_video
+from gazecast.media.tracks import Tracks
+from gazecast.media.video import Contents, Video
 
 _TICK_S = Fraction(1, 90_000)
-_BT601 = 6
-# Fixed, since the bytes that x264 writes depend on it, and a batch runs one encoder a core.
-_ENCODER_THREADS = 3
-_SOUND_THAT_MP4_HOLDS = frozenset({"aac", "mp3", "ac3", "eac3", "alac"})
-_ENCODINGS = {
-    "faithful": {"preset": "superfast", "crf": "20"},
-    "quick": {"preset": "ultrafast", "crf": "23", "x264-params": "cabac=1:deblock=0,0"},
-    "compact": {"preset": "veryfast", "crf": "27", "g": "60"},
-}
+_FILE_OPTIONS = {"movflags": "+faststart"}
+_PIPE_OPTIONS = {"cluster_time_limit": "0", "flush_packets": "1", "max_interleave_delta": "1"}
+_PER_SCENE_HDR = {"DOVI_METADATA": "Dolby Vision", "DYNAMIC_HDR_PLUS": "HDR10+"}
 
 
 @contextmanager
 def write_video(
-    path: Path,
+    target: Path | BinaryIO,
     *,
     fps: float,
-    sound_from: Path | None = None,
-    zero_s: float = 0.0,
-    encoding: str = "faithful",
-) -> Iterator[Callable[[Array, float], None]]:
-    """Yield `write(pixels, time_s)` for RGB or grey frames; the file appears when the block ends.
+    source: Clip | None = None,
+    encoding: Encoding = Encoding(),  # noqa: B008 - frozen
+) -> Iterator["VideoWriter"]:
+    """Yield `write(frame, time_s)`. The first frame is time zero.
 
-    `zero_s` on the source's clock becomes the file's time zero.
-    Odd sides grow by one repeated pixel, since players need even ones.
+    A path gets an MP4, which appears when the block ends. A pipe gets Matroska, frame by frame.
+    The sound, subtitles, chapters and timecode of `source` are carried over.
     """
-    check_video_name(path)
-    with atomic_path(path) as partial, ExitStack() as stack:
-        has_file = sound_from is not None and sound_from.is_file()
-        source = stack.enter_context(opened_video(sound_from)) if sound_from and has_file else None
+    with ExitStack() as stack:
+        if isinstance(target, Path):
+            check_video_name(target)
+            name, place = str(target), str(stack.enter_context(atomic_path(target)).absolute())
+            opening: dict[str, Any] = {"file": place, "container_options": _FILE_OPTIONS}
+        else:
+            name, pipe = PIPE_NAME, getattr(target, "raw", target)
+            opening = {"file": pipe, "format": "matroska", "container_options": _PIPE_OPTIONS}
+        contents = stack.enter_context(source.contents()) if isinstance(source, Video) else None
         try:
-            with av.open(str(partial.absolute()), "w") as container:
-                muxer = _Muxer(container, source, fps, zero_s, _ENCODINGS[encoding])
-                yield muxer.write
-                muxer.finish()
+            with av.open(mode="w", **opening) as container:
+                writer = VideoWriter(container, fps, source, contents, encoding)
+                yield writer
+                writer.finish()
         except av.FFmpegError as error:
-            raise GazecastError(f"{path}: cannot write the video ({error.strerror})") from None
+            raise GazecastError(f"{name}: cannot write the video ({error.strerror})") from None
 
 
-class _Muxer:
+class VideoWriter:
+    """Takes native frames, or RGB or grey arrays. The first sets the size and the colours.
+
+    An odd side grows by one pixel, since players need even ones.
+    """
+
     def __init__(
         self,
         container: OutputContainer,
-        source: InputContainer | None,
         fps: float,
-        zero_s: float,
-        options: dict[str, str],
+        source: Clip | None,
+        contents: Contents | None,
+        encoding: Encoding,
     ) -> None:
-        self._container, self._zero_s = container, zero_s
-        self._video = container.add_stream(
-            "libx264", rate=Fraction(fps).limit_denominator(1001), options=dict(options)
-        )
-        self._video.codec_context.pix_fmt = "yuv420p"
-        self._video.time_base = self._video.codec_context.time_base = _TICK_S
-        self._video.codec_context.colorspace = _BT601  # What OpenCV's conversion gives.
-        self._video.codec_context.thread_type = "AUTO"
-        self._video.codec_context.thread_count = _ENCODER_THREADS
-        self._usual_ticks = round(1 / fps / _TICK_S)
-        self._last_tick: int | None = None
-        self._sound = _sound_packets(source, container) if source else iter(())
-        self._next_sound = next(self._sound, None)
+        self.notes: list[str] = []
+        """What of the source could not be kept as it was."""
+        self._container, self._fps, self._encoding = container, fps, encoding
+        self._source, self._contents = source, contents
+        self._stream: VideoStream | None = None
+        self._tracks: Tracks | None = None
+        self._to_even_size: Filters | None = None
+        self._zero_s, self._last_tick, self._count = 0.0, -1, 0
+        self._last_ticks = self._usual_ticks = round(1 / fps / _TICK_S)
 
-    def write(self, pixels: Array, time_s: float) -> None:
-        if pixels.ndim == 2:
-            pixels = cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
-        if pixels.shape[0] % 2 or pixels.shape[1] % 2:
-            extra_row, extra_column = pixels.shape[0] % 2, pixels.shape[1] % 2
-            pixels = cv2.copyMakeBorder(pixels, 0, extra_row, 0, extra_column, cv2.BORDER_REPLICATE)
-        tick = round((time_s - self._zero_s) / _TICK_S)
-        if self._last_tick is None:
-            self._video.codec_context.height, self._video.codec_context.width = pixels.shape[:2]
-        else:
-            tick = max(tick, self._last_tick + 1)
-        self._last_tick = tick
-        planes: Any = cv2.cvtColor(pixels, cv2.COLOR_RGB2YUV_I420)
-        frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
-        frame.pts, frame.time_base = tick, _TICK_S
-        self._encode(frame)
-        self._copy_sound_until(time_s)
+    def __call__(self, picture: av.VideoFrame | Array, time_s: float) -> None:
+        frame = picture if isinstance(picture, av.VideoFrame) else from_pixels(picture)
+        if self._stream is None:
+            self._stream = self._begin(frame, time_s)
+        if self._to_even_size:
+            frame = self._to_even_size(frame)
+        self._last_tick = max(round((time_s - self._zero_s) / _TICK_S), self._last_tick + 1)
+        # An encoder would otherwise copy the source's choice of key frames and B-frames.
+        frame.pts, frame.time_base, frame.pict_type = self._last_tick, _TICK_S, PictureType.NONE
+        self._count += 1
+        self._encode(self._stream, frame)
+        if self._tracks:
+            self._tracks.copy_until(time_s)
 
     def finish(self) -> None:
-        self._encode(None)
-        self._copy_sound_until(float("inf"))
+        """Write what is still held back."""
+        if self._stream is None:
+            raise GazecastError("there are no frames to write")
+        if self._source and self._source.frame_count == self._count:
+            end_tick = round((self._source.span_s()[1] - self._zero_s) / _TICK_S)
+            self._last_ticks = max(end_tick - self._last_tick, 0) or self._usual_ticks
+        self._encode(self._stream, None)
+        if self._tracks:
+            self._tracks.finish()
 
-    def _encode(self, frame: av.VideoFrame | None) -> None:
-        for packet in self._video.encode(frame):
-            packet.duration = self._usual_ticks  # Without it players drop the last frame.
+    def _encode(self, stream: VideoStream, frame: av.VideoFrame | None) -> None:
+        for packet in stream.encode(frame):
+            # Without a duration, players drop the last frame.
+            is_last = packet.pts == self._last_tick
+            packet.duration = self._last_ticks if is_last else self._usual_ticks
             self._container.mux(packet)
 
-    def _copy_sound_until(self, time_s: float) -> None:
-        while (packet := self._next_sound) is not None and packet.dts * packet.time_base <= time_s:
-            shift = round(self._zero_s / packet.time_base)
-            packet.pts, packet.dts = packet.pts - shift, packet.dts - shift
-            self._container.mux(packet)
-            self._next_sound = next(self._sound, None)
+    def _begin(self, frame: av.VideoFrame, time_s: float) -> VideoStream:
+        self._zero_s = time_s
+        is_hdr = Colours(frame.color_primaries, frame.color_trc).is_hdr
+        stream = self._add_picture(frame, is_hdr)
+        if frame.width % 2 or frame.height % 2:
+            # `pad` drops an odd last row or column, so two are filled.
+            right, bottom = 2 * (frame.width % 2), 2 * (frame.height % 2)
+            self._to_even_size = Filters(
+                f"pad={stream.width}:{stream.height}",
+                f"fillborders=right={right}:bottom={bottom}:mode=smear",
+            )
+        if self._source:
+            self.notes += _losses(self._source, is_hdr)
+        if self._contents:
+            self._tracks = Tracks(self._contents, self._container, stream, time_s)
+            self.notes += self._tracks.notes
+        return stream
+
+    def _add_picture(self, frame: av.VideoFrame, is_hdr: bool) -> VideoStream:
+        source, codec = self._source, self._encoding.codec_for(is_hdr=is_hdr)
+        light_levels = source.light_levels if is_hdr and isinstance(source, Video) else {}
+        if codec == "av1":  # It has no other switch for a page of chatter.
+            os.environ.setdefault("SVT_LOG", "1")
+        stream = self._container.add_stream(
+            CODECS[codec].encoder,
+            rate=Fraction(self._fps).limit_denominator(1001),
+            options=self._encoding.encoder_options(codec, light_levels),
+        )
+        assert isinstance(stream, VideoStream)
+        encoder = stream.codec_context
+        encoder.width, encoder.height = (side + side % 2 for side in (frame.width, frame.height))
+        stays_deep = is_hdr or (frame.format.name == DEEP and codec != "h264")
+        encoder.pix_fmt = DEEP if stays_deep else SHALLOW
+        stream.time_base = encoder.time_base = _TICK_S
+        encoder.thread_type, encoder.thread_count = "AUTO", self._encoding.threads
+        copy_colour_tags(frame, encoder)
+        if source and frame.colorspace == UNSTATED_MATRIX:
+            guess = _guessed_matrix(source.width, source.height)
+            if guess != _guessed_matrix(frame.width, frame.height):
+                encoder.colorspace = guess
+        if codec == "hevc" and self._container.format.name != "matroska":
+            encoder.codec_tag = "hvc1"  # The only one that Apple's players open.
+        return stream
 
 
-def _sound_packets(source: InputContainer, target: OutputContainer) -> Iterator[Any]:
-    """Every sound track's packets, copied where MP4 holds the codec and otherwise made AAC."""
-    tracks = [track for track in source.streams.audio if track.codec_context is not None]
-    if not tracks:
-        return
-    copies, encoders = {}, {}
-    for track in tracks:
-        if track.codec_context.codec.canonical_name in _SOUND_THAT_MP4_HOLDS:
-            copies[track.index] = target.add_stream_from_template(track)
-        else:
-            layout = "mono" if track.codec_context.layout.nb_channels == 1 else "stereo"
-            encoders[track.index] = target.add_stream("aac", rate=48_000, layout=layout)
-    clocks_s = dict.fromkeys(encoders, 0.0)
-    for packet in source.demux(tracks):
-        index = packet.stream.index
-        if index in encoders:
-            for frame in cast("list[av.AudioFrame]", packet.decode()):
-                # Some codecs, such as WMA, give only the first frame of a packet a time.
-                start_s = clocks_s[index] if frame.pts is None else frame.time or 0.0
-                frame.time_base = Fraction(1, frame.sample_rate)
-                frame.pts = round(start_s * frame.sample_rate)
-                clocks_s[index] = start_s + frame.samples / frame.sample_rate
-                yield from encoders[index].encode(frame)
-        elif None not in (packet.pts, packet.dts):
-            packet.stream = copies[index]
-            yield packet
-    for encoder in encoders.values():
-        yield from encoder.encode(None)
+def _guessed_matrix(width: int, height: int) -> int:
+    """What players assume of untagged video. A new size must not change their mind."""
+    return BT709_MATRIX if width >= 1280 or height > 576 else BT601_MATRIX
+
+
+def _losses(source: Clip, stays_hdr: bool) -> Iterator[str]:
+    if source.is_transparent:
+        yield "Transparency could not be kept, so the picture lies on a plain ground."
+    if source.is_hdr and not stays_hdr:
+        yield "HDR was tone-mapped for an ordinary screen."
+    elif isinstance(source, Video):
+        for kind, name in _PER_SCENE_HDR.items():
+            if kind in source.light_levels:
+                yield f"The picture stays HDR, but its {name} metadata could not be kept."

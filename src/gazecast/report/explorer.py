@@ -15,6 +15,7 @@ from gazecast.arrays import Image, Map
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PAGE_CLIP_S
 from gazecast.media.clips import Clip
+from gazecast.media.encoding import COMPACT
 from gazecast.media.images import encode_picture
 from gazecast.media.medium import Frame
 from gazecast.media.schedule import Pace
@@ -81,13 +82,7 @@ class ClipRecorder(ExitStack):
         self._encoding = self.enter_context(ExitStack())
         clip = self._clip
         self._write = self._encoding.enter_context(
-            write_video(
-                self._path,
-                fps=clip.fps,
-                sound_from=clip.path,
-                zero_s=self._start_s,
-                encoding="compact",
-            )
+            write_video(self._path, fps=clip.fps, source=clip, encoding=COMPACT)
         )
         return self
 
