@@ -3,9 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from functools import partial
 
-from gazecast.arrays import Image, Shape
 from gazecast.media.clips import Clip
 from gazecast.media.fingerprint import Fingerprint
 from gazecast.media.medium import Frame
@@ -59,18 +57,8 @@ class _CentreCrop(Clip):
         self.start_s = whole.start_s
 
     def __iter__(self) -> Iterator[Frame]:
-        for frame in self._whole:
-            convert = partial(self._cropped, frame)
-            yield replace(
-                frame, width=self.width, height=self.height, convert=convert, to_native=None
-            )
+        x, y = (self._whole.width - self.width) / 2, (self._whole.height - self.height) / 2
+        return (frame.part(x, y, self.width, self.height) for frame in self._whole)
 
     def span_s(self) -> tuple[float, float]:
         return self._whole.span_s()
-
-    def _cropped(self, frame: Frame, shape: Shape) -> Image:
-        down, across = self.height / frame.height, self.width / frame.width
-        rgb = frame.rgb((round(shape[0] / down), round(shape[1] / across)))
-        rows, columns = round(rgb.shape[0] * down), round(rgb.shape[1] * across)
-        top, left = (rgb.shape[0] - rows) // 2, (rgb.shape[1] - columns) // 2
-        return rgb[top : top + rows, left : left + columns].copy()

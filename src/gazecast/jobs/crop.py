@@ -16,6 +16,7 @@ from gazecast.jobs.result import Outputs, Result
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, no_progress
+from gazecast.media.bars import active_area
 from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.medium import Frame, Still
 from gazecast.media.original import save_part
@@ -103,20 +104,27 @@ def crop(
     """
     subject = Subject(source, model, fps)
     medium = subject.medium
-    sides = window_size(medium.width, medium.height, aspect=aspect, size=size, even=medium.is_video)
+    left, top, width, height = area = active_area(medium)
+    sides = window_size(width, height, aspect=aspect, size=size, even=medium.is_video)
     outputs = Outputs({"crop": f"{subject.stem}_crop{_suffix(subject)}"}, subject.inputs)
     destination = outputs.claim(out, overwrite)
     table = Outputs({"path": f"{subject.stem}_path.csv"}, subject.inputs).claim(path_csv, overwrite)
     if isinstance(medium, Clip):
         steadiness = Steadiness()
         frames = _counted(medium, medium, progress, 0, 2 if out else 1)
-        footage = survey(subject.model, frames, sides, steadiness.looks_per_s)
-        path = replace(plan(footage, sides, steadiness), time_s=footage.time_s - medium.start_s)
-        window = Window(int(path.x[0]), int(path.y[0]), *sides)
+        footage = survey(
+            subject.model, (f.part(*area) for f in frames), sides, steadiness.looks_per_s
+        )
+        path = plan(footage, sides, steadiness)
         kept = kept_share(footage, path, sides)
+        path = CameraPath(path.time_s - medium.start_s, path.x + left, path.y + top, path.shot)
+        window = Window(int(path.x[0]), int(path.y[0]), *sides)
     else:
+        if (width, height) != (medium.width, medium.height):
+            subject = Subject(next(iter(medium)).part(*area).rgb(), subject.model, None)
         window, path = best_window(subject.overall, sides), None
         kept = float(Meter([Box("", *window)], subject.overall).shares(subject.overall)[0])
+        window = Window(window.x + left, window.y + top, *sides)
     result = CropResult(window, kept, path, medium, progress, _outputs=outputs)
     return replace(result._written_to(destination, table), _progress=no_progress)
 

@@ -4,6 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -39,6 +40,19 @@ class Frame:
         from gazecast.media.native import from_picture
 
         return self.to_native() if self.to_native else from_picture(self.rgb())
+
+    def part(self, x: float, y: float, width: int, height: int) -> "Frame":
+        """A rectangle of the frame, as a frame."""
+        convert = partial(self._part_pixels, x, y, width, height)
+        return Frame(self.time_s, width, height, convert, self.source)
+
+    def _part_pixels(self, x: float, y: float, width: int, height: int, shape: Shape) -> Image:
+        down, across = height / self.height, width / self.width
+        rgb = self.rgb((round(shape[0] / down), round(shape[1] / across)))
+        rows, columns = round(rgb.shape[0] * down), round(rgb.shape[1] * across)
+        top = int((rgb.shape[0] - rows) * y / max(self.height - height, 1))
+        left = int((rgb.shape[1] - columns) * x / max(self.width - width, 1))
+        return rgb[top : top + rows, left : left + columns].copy()
 
 
 class Medium(ABC):
