@@ -15,10 +15,7 @@ from gazecast.vision.resample import resize_image
 
 
 class Neural(Network[ModelSettings]):
-    """MobileNetV3 under a light decoder, taught by gaze and by the heads of `neural-large`.
-
-    """MobileNetV3 under a light decoder, taught by recorded gaze and by the heads on DINOv2.
-    """
+    """MobileNetV3 under a light decoder, taught by gaze and by the heads of `neural-large`."""
 
     @built
     def _graph(self) -> Graph:
