@@ -4,13 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazecast.analysis.camera import Footage, Steadiness, kept_share, plan
-from gazecast.analysis.shots import Shots
 from gazecast.analysis.window import best_window, window_size
 from gazecast.errors import GazecastError
-from gazecast.media.clips import timed_frames
 from gazecast.prediction import Prediction
-
-from scenes import photo
 
 SIZE = (304, 540)
 
@@ -91,24 +87,6 @@ def test_the_camera_jumps_at_a_cut_and_only_there():
     uncut = plan(footage(grids), SIZE, Steadiness())
     assert np.ptp(uncut.x) > 400
     assert np.diff(uncut.x).max() <= Steadiness().top_speed * 960 / 30 + 1
-
-
-@pytest.mark.parametrize(
-    ("script", "cuts"),
-    [
-        ("aaaaaabbbbbb", [6]),
-        ("aaaaFaaaaa", []),
-        ("aaaaFFFFaaaa", []),
-        ("aaaa" + "b" * 12 + "aa", [4, 16]),
-        ("abababab", []),
-    ],
-)
-def test_flashes_and_a_fast_start_are_not_cuts(script, cuts):
-    pictures = {"a": photo(), "b": photo("coffee"), "F": photo() // 4 + 190}
-    shots = Shots()
-    for frame in timed_frames([pictures[letter] for letter in script], 25):
-        shots.begins_one(frame)
-    assert (np.flatnonzero(np.diff(shots.numbers())) + 1).tolist() == cuts
 
 
 def test_a_small_window_takes_one_whole_subject_of_two():

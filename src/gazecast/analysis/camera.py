@@ -12,12 +12,12 @@ from itertools import groupby
 import cv2
 import numpy as np
 
-from gazecast.analysis.shots import Shots
 from gazecast.analysis.window import Track
 from gazecast.arrays import Array
 from gazecast.media.medium import Frame
 from gazecast.media.schedule import Pace
 from gazecast.models.provider import Provider
+from gazecast.vision.cuts import SEEN_SHAPE, CutDetector
 from gazecast.vision.resample import resize
 
 _MOST_CELLS = 64
@@ -59,7 +59,7 @@ class Footage:
     time_s: Array
     shot: Array
     looked_at: Array
-    """Indices of the frames that have a density; the first of each shot is one."""
+    """Indices of the frames that have a density; each shot has one."""
     grids: Array
     """Looks x rows x columns. An axis along which the window cannot move has one cell."""
 
@@ -68,13 +68,16 @@ def survey(
     model: Provider, frames: Iterable[Frame], size: tuple[int, int], looks_per_s: float
 ) -> Footage:
     """Find the cuts, and predict a few frames a second."""
-    shots = Shots()
+    cuts = CutDetector()
+    times_s: list[float] = []
     looked_at: list[int] = []
 
     def chosen_frames() -> Iterator[Frame]:
         pace = Pace(0.9 / looks_per_s)
         for index, frame in enumerate(frames):
-            if pace.takes(frame.time_s, regardless=shots.begins_one(frame)):
+            times_s.append(frame.time_s)
+            is_cut = cuts.is_cut(frame.rgb(SEEN_SHAPE), frame.time_s)
+            if pace.takes(frame.time_s, regardless=is_cut):
                 looked_at.append(index)
                 yield frame
 
@@ -87,7 +90,7 @@ def survey(
         )
         grid = resize(prediction.grid, shape)
         grids.append((grid / grid.sum()).astype(np.float16))
-    parts = (shots.times_s, shots.numbers(), looked_at, grids)
+    parts = (times_s, cuts.shot_numbers(), looked_at, grids)
     return Footage(frame.width, frame.height, *map(np.array, parts))
 
 

@@ -23,10 +23,10 @@ from gazecast.models.provider import Provider, Readings
 from gazecast.models.screens import rows_of, screen_spans
 from gazecast.models.settings import ModelSettings, changed, for_files
 from gazecast.prediction import Screen, Span
+from gazecast.vision.cuts import CutDetector
 from gazecast.vision.featureless import is_featureless
 from gazecast.vision.foveation import Viewing, foveate
 from gazecast.vision.resample import resize_image, shrunk_shape, working_shape
-from gazecast.vision.temporal import CutDetector
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -259,7 +259,7 @@ class Model(Provider, Generic[S]):
             previous_shape, shape = shape, self.input_shape(frame.width, frame.height)
             reduced = resize_image(frame.rgb(shape), shape)
             views = self._views(reduced)
-            if (has_memory and cuts.is_cut(reduced)) or shape != previous_shape:
+            if (has_memory and cuts.is_cut(reduced, frame.time_s)) or shape != previous_shape:
                 mappers = [of_shot() for _ in views]
             raws = [
                 step(view, frame.time_s) for step, (_, view) in zip(mappers, views, strict=True)

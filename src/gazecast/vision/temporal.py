@@ -1,12 +1,7 @@
-"""What a causal video model needs from the past: earlier frames, and where a shot ends."""
+"""What a causal video model needs from the past: earlier frames."""
 
 from collections import deque
 from typing import Generic, TypeVar
-
-import cv2
-
-from gazecast.arrays import Image
-from gazecast.vision.resample import resize_image
 
 T = TypeVar("T")
 
@@ -29,26 +24,3 @@ class LagBuffer(Generic[T]):
         recent.append((time_s, value))
         then_s, earlier = recent[0]
         return earlier, time_s - then_s
-
-
-class CutDetector:
-    """Finds hard cuts: a large change that the movement just before does not explain."""
-
-    MIN_CHANGE_LEVELS = 18
-    MIN_JUMP = 2.5
-
-    def __init__(self) -> None:
-        self._thumbnail: Image | None = None
-        self._recent_change = 0.0
-
-    def is_cut(self, image: Image) -> bool:
-        """Whether `image`, the next frame, begins a new shot. The first frame does not."""
-        sampled = cv2.resize(image, (128, 96), interpolation=cv2.INTER_LINEAR)
-        previous, self._thumbnail = self._thumbnail, resize_image(sampled, (12, 16))
-        if previous is None:
-            return False
-        change = cv2.norm(previous, self._thumbnail, cv2.NORM_L1) / previous.size
-        cut = change > max(self.MIN_CHANGE_LEVELS, self.MIN_JUMP * self._recent_change)
-        # Decays rather than resets, so that repeated frames in a fast pan do not make cuts.
-        self._recent_change = max(change, 0.6 * self._recent_change)
-        return cut
