@@ -1,36 +1,30 @@
 """The one loop from many inputs to their files: resumable, in parallel, and past bad inputs."""
 
+import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from gazecast import __version__
 from gazecast.errors import GazecastError
-from gazecast.files import clear_leftovers
-from gazecast.jobs.destination import Destination, check_folder
-from gazecast.jobs.formats import Format, Sink
-from gazecast.jobs.inputs import Failure, Input
+from gazecast.files import PathLike, clear_leftovers
+from gazecast.jobs.destination import Destination, check_folder, inputs_in
+from gazecast.jobs.inputs import Failure, Input, as_paths, find_inputs, with_distinct_stems
 from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.result import Result
 from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, in_parallel, worker_count
-from gazecast.media.clips import Clip, read_ahead
-from gazecast.media.medium import Frame, Still
-from gazecast.media.sources import is_clip, open_clip, pictures_in
+from gazecast.media.sources import pictures_in
 from gazecast.models.provider import Provider
 
-if TYPE_CHECKING:
-    from collections.abc import Generator
-
-    from gazecast.report.explorer import PageItem
-
-_Outcome: TypeAlias = "PageItem | Failure | None"
-_MOST_DECODER_THREADS = 8
+_MOST_THREADS_A_TASK = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,153 +41,232 @@ class Batch(Result):
             yield f"already up to date: {counted(len(self.skipped), 'file')}"
 
 
-class _Task(NamedTuple):
+class Task(NamedTuple):
+    """One input, as its `Work` gets it."""
+
+    item: Input
+    paths: Mapping[str, Path]
+    """Where to write each kind of file that is not up to date. They appear once all are whole."""
+    threads: int
+    """How many cores no other input needs, for decoding video."""
+    progress: Progress
+    """To be called often in long work, since it raises when the batch is stopped."""
+
+
+class Done(NamedTuple):
+    """What became of one input, besides its files."""
+
+    notes: Sequence[str] = ()
+    value: Any = None
+    """For the `gather` of `BatchJob.run`, unless None."""
+
+
+class Work(ABC):
+    """What a command does with one input. Threads share it, and a cluster gets it pickled."""
+
+    model: Provider
+    fps: float | None
+    """Given one, each folder of pictures is a clip."""
+
+    @abstractmethod
+    def endings(self, source: Path) -> Mapping[str, str]:
+        """For each kind of file, what follows the input's stem. May refuse the input."""
+
+    @abstractmethod
+    def settings(self) -> object:
+        """What else, besides model and rate, the files depend on. Its `repr` is compared."""
+
+    @abstractmethod
+    def __call__(self, task: Task) -> Done: ...
+
+    def gives_values(self) -> bool:
+        """Whether an input must be done even when its files are up to date."""
+        return False
+
+
+class _Due(NamedTuple):
     item: Input
     paths: dict[str, Path]
     origin: str
 
-    def absolute(self) -> "_Task":
-        paths = {name: path.absolute() for name, path in self.paths.items()}
-        return _Task(Input(self.item.path.absolute(), self.item.stem), paths, self.origin)
+    def absolute(self) -> "_Due":
+        paths = {kind: path.absolute() for kind, path in self.paths.items()}
+        return _Due(Input(self.item.path.absolute(), self.item.stem), paths, self.origin)
 
 
 @dataclass(frozen=True)
 class BatchJob:
-    """How every input of one batch is predicted and written."""
+    """One `Work` for each of `items`. `unread` are the sources that gave no item."""
 
-    model: Provider
-    formats: Mapping[str, Format]
+    work: Work
+    items: Sequence[Input]
+    unread: Sequence[Failure]
     destination: Destination
-    page: Path | None = None
-    raw: bool = False
-    fps: float | None = None
-    decoder_threads: int = 1
+    elsewhere: Mapping[str, Destination] = field(default_factory=dict)
+    """For the kinds of file that have an option of their own."""
+
+    @classmethod
+    def over(
+        cls,
+        inputs: PathLike | Iterable[PathLike],
+        work: Work,
+        out: PathLike | None,
+        *,
+        overwrite: bool,
+        elsewhere: Mapping[str, PathLike | None] | None = None,
+        also_read: Iterable[Path] = (),
+        skip: Callable[[Path], bool] = lambda _entry: False,
+    ) -> "BatchJob":
+        """For files, and all that folders hold but earlier outputs and what `skip` leaves out."""
+        where = Destination(out)
+        items, unread = find_inputs(
+            as_paths(inputs),
+            frame_folders=work.fps is not None,
+            skip=lambda entry: skip(entry) or (out is not None and _is_output(entry, where)),
+        )
+        read = [*(item.path for item in items), *inputs_in(*work.model.files), *also_read]
+        destination = Destination(out, read, overwrite=overwrite)
+
+        def is_free(item: Input) -> bool:
+            try:
+                names = _names(item, work).values()
+            except (GazecastError, OSError):
+                return True  # It fails in its turn.
+            return not any(destination.is_input(destination.folder / name) for name in names)
+
+        others = {
+            kind: Destination(place, read, overwrite=overwrite)
+            for kind, place in (elsewhere or {}).items()
+        }
+        return cls(work, with_distinct_stems(items, is_free), unread, destination, others)
 
     def run(
         self,
-        items: Sequence[Input],
-        unread: Sequence[Failure],
         workers: int | None,
         scheduler: str | None,
         progress: Progress,
+        gather: Callable[[Iterator[Any]], object] | None = None,
     ) -> Batch:
-        """Write whatever `items` still lack. `unread` are the sources that gave no item."""
-        check_folder(self.destination.folder)
-        if self.destination.file and self.formats and len(items) > 1:
-            raise GazecastError(
-                f"{self.destination.file}: is one file, but there are {len(items)} inputs; "
-                "give a folder"
-            )
-        batch = Batch(skipped=[], failed=list(unread))
-        tasks = list(self._unfinished(items, batch))
-        paths = chain(batch.skipped, *(task.paths.values() for task in tasks))
+        """Write whatever the inputs still lack. `gather` takes their values, in order."""
+        batch = Batch(skipped=[], failed=list(self.unread))
+        due = list(self._unfinished(batch))
+        paths = chain(batch.skipped, *(one.paths.values() for one in due))
         folders = {self.destination.folder, *(path.parent for path in paths)}
         for folder in folders:
             clear_leftovers(folder)
-        # The cores that are not busy with an input of their own decode video.
-        spare = 1 if scheduler else worker_count(workers) // max(1, len(tasks))
-        job = replace(self, decoder_threads=min(max(1, spare), _MOST_DECODER_THREADS))
-        with closing(job._outcomes(tasks, workers, scheduler, progress)) as outcomes:
-            page_items = _tallied(tasks, outcomes, batch)
-            # With no page there are no items, and asking for the first one does all the work.
-            if (first := next(page_items, None)) and self.page:
-                from gazecast.report.explorer import write_page
-
-                with self.destination.writing(self.page) as staged:
-                    write_page(staged, chain([first], page_items), model_name=self.model.name)
-                batch.written.append(self.page)
+        inputs_by_note: dict[str, list[Input]] = {}
+        with closing(self._outcomes(due, workers, scheduler, progress)) as outcomes:
+            values = _tallied(due, outcomes, batch, inputs_by_note)
+            if gather:
+                gather(values)
+            deque(values, maxlen=0)
         for folder in folders if scheduler else ():
             clear_leftovers(folder)  # A worker may have died meanwhile.
-        return replace(batch, failures=[failure.message for failure in batch.failed])
+        notes = [self._attributed(note, items) for note, items in inputs_by_note.items()]
+        return replace(batch, notes=notes, failures=[failure.message for failure in batch.failed])
 
-    def _unfinished(self, items: Sequence[Input], batch: Batch) -> Iterator[_Task]:
-        settings = __version__, self.model.digest(), self.raw, self.fps
-        for item in items:
+    def _attributed(self, note: str, items: Sequence[Input]) -> str:
+        if len(self.items) == 1:
+            return note
+        more = f" and {counted(len(items) - 1, 'other')}" * (len(items) > 1)
+        return f"{items[0].path}{more}: {note}"
+
+    def _destination_of(self, kind: str) -> Destination:
+        return self.elsewhere.get(kind, self.destination)
+
+    def _unfinished(self, batch: Batch) -> Iterator[_Due]:
+        settings = __version__, self.work.model.digest(), self.work.fps, self.work.settings()
+        for place in filter(lambda d: d.is_wanted, (self.destination, *self.elsewhere.values())):
+            check_folder(place.folder)
+            # A file that is claimed already gathers all the inputs, as a page does.
+            if place.file and not place.paths and len(self.items) > 1:
+                raise GazecastError(
+                    f"{place.file}: is one file, but there are {len(self.items)} inputs; "
+                    "give a folder"
+                )
+        for item in self.items:
             try:
-                moves, origin = is_clip(item.path), origin_of(_states(item.path), settings)
-                names = {n: f"{item.stem}{kind.endings[moves]}" for n, kind in self.formats.items()}
-                paths = self.destination.place(names) if names else {}
-                # Two formats may share a name, as a density and its logarithm do.
+                origin, paths = origin_of(_states(item.path), settings), self._placed(item)
+                # Two kinds may share a name, as a density and its logarithm do.
                 stale = {
-                    name: path
-                    for name, path in paths.items()
-                    if f"{origin} {name}" not in self.destination.origins(path)
+                    kind: path
+                    for kind, path in paths.items()
+                    if f"{origin} {kind}" not in self._destination_of(kind).origins(path)
                 }
-                for path in stale.values():
-                    self.destination.check(path)
+                for kind, path in stale.items():
+                    self._destination_of(kind).check(path)
             except (GazecastError, OSError) as error:
                 batch.failed.append(_failure(item, error))
                 continue
-            batch.skipped.extend(path for name, path in paths.items() if name not in stale)
-            if stale or self.page:
-                yield _Task(item, stale, origin)
+            batch.skipped.extend(path for kind, path in paths.items() if kind not in stale)
+            if stale or self.work.gives_values():
+                yield _Due(item, stale, origin)
+
+    def _placed(self, item: Input) -> dict[str, Path]:
+        names, paths = _names(item, self.work), {}
+        for kind in self.elsewhere.keys() & names.keys():
+            paths |= self.elsewhere[kind].place({kind: names.pop(kind)})
+        return (self.destination.place(names) if names else {}) | paths
 
     def _outcomes(
-        self, tasks: list[_Task], workers: int | None, scheduler: str | None, progress: Progress
-    ) -> "Generator[_Outcome]":
+        self, due: list[_Due], workers: int | None, scheduler: str | None, progress: Progress
+    ) -> Generator[Done | Failure, None, None]:
         finished = 0
-        clip_shares: dict[Path, float] = {}
+        shares: dict[Path, float] = {}
         stop = threading.Event()
 
-        def advance(item: Input, share: float) -> None:
+        def advance(item: Input, done: float, total: float) -> None:
             if stop.is_set():
                 raise GazecastError("stopped")
-            clip_shares[item.path] = min(1.0, clip_shares.get(item.path, 0.0) + share)
-            progress(finished + sum(clip_shares.copy().values()), len(tasks))
+            shares[item.path] = min(1.0, done / total) if total else 0.0
+            progress(finished + sum(shares.copy().values()), len(due))
 
         if scheduler:
             from gazecast.jobs.cluster import on_cluster
 
-            remote = replace(self, destination=self.destination.for_other_processes())
-            work = partial(remote._attempt, None)
-            outcomes = on_cluster(work, map(_Task.absolute, tasks), scheduler)
+            others = {kind: d.for_other_processes() for kind, d in self.elsewhere.items()}
+            remote = BatchJob(self.work, (), (), self.destination.for_other_processes(), others)
+            attempt = partial(remote._attempt, 1, _unheard)
+            outcomes = on_cluster(attempt, map(_Due.absolute, due), scheduler)
         else:
-            outcomes = in_parallel(partial(self._attempt, advance), tasks, workers, stop=stop)
+            spare = min(max(1, worker_count(workers) // max(1, len(due))), _MOST_THREADS_A_TASK)
+            outcomes = in_parallel(partial(self._attempt, spare, advance), due, workers, stop=stop)
         for outcome in outcomes:
-            clip_shares.pop(tasks[finished].item.path, None)
+            shares.pop(due[finished].item.path, None)
             finished += 1
-            progress(finished, len(tasks))
+            progress(finished, len(due))
             yield outcome
 
-    def _attempt(self, advance: Callable[[Input, float], None] | None, task: _Task) -> _Outcome:
+    def _attempt(
+        self, threads: int, advance: Callable[[Input, float, float], None], due: _Due
+    ) -> Done | Failure:
         try:
-            return self._write(task, advance)
+            with ExitStack() as stack:
+                staged = {
+                    kind: stack.enter_context(
+                        self._destination_of(kind).writing(path, f"{due.origin} {kind}")
+                    )
+                    for kind, path in due.paths.items()
+                }
+                return self.work(Task(due.item, staged, threads, partial(advance, due.item)))
         except Exception as error:  # Whatever one file does, the rest of the batch goes on.
-            return _failure(task.item, error)
+            return _failure(due.item, error)
 
-    def _write(self, task: _Task, advance: Callable[[Input, float], None] | None) -> _Outcome:
-        """Write an input's files, and give its part of the page if there is one."""
-        item, recorder = task.item, None
-        title = (item.stem.parent / f"{item.stem.name}{item.path.suffix}").as_posix()
-        medium: Clip | Still
-        frames: Iterable[Frame]
-        if self.page:
-            from gazecast.report.explorer import ClipRecorder, picture_item
-        with ExitStack() as stack:
-            if is_clip(item.path):
-                medium = open_clip(item.path, fps=self.fps, decoder_threads=self.decoder_threads)
-                shapes = [self.model.input_shape(medium.width, medium.height)]
-                if any(self.formats[name].needs_full_frames for name in task.paths):
-                    shapes.append((medium.height, medium.width))
-                if self.page:
-                    recorder = stack.enter_context(ClipRecorder(title, medium))
-                    shapes.append(recorder.shape)
-                frames = read_ahead(medium, shapes)
-            else:
-                frames = medium = Still(item.path)
-            sinks: list[Sink] = [recorder.add] if recorder else []
-            for name, path in task.paths.items():
-                origin = f"{task.origin} {name}"
-                staged = stack.enter_context(self.destination.writing(path, origin))
-                sinks.append(stack.enter_context(self.formats[name].open(staged, medium, self.raw)))
-            for frame, prediction in self.model.follow(frames):
-                for sink in sinks:
-                    sink(frame, prediction)
-                if advance and isinstance(medium, Clip):
-                    advance(item, 1 / medium.frame_count if medium.frame_count else 0)
-            if isinstance(medium, Still) and self.page:
-                return picture_item(title, medium.picture.rgb, prediction)
-            return recorder.finish() if recorder else None
+
+def _names(item: Input, work: Work) -> dict[str, str]:
+    return {kind: f"{item.stem}{ending}" for kind, ending in work.endings(item.path).items()}
+
+
+def _unheard(_item: Input, _done: float, _total: float) -> None:
+    """Progress on another machine."""
+
+
+def _is_output(entry: Path, where: Destination) -> bool:
+    """Whether something found in a folder of inputs is the output folder, or a batch's output."""
+    place, folder = Path(os.path.realpath(entry)), where.folder.resolve()
+    if place == folder:
+        return where.file is None
+    return place.is_relative_to(folder) and any(where.origins(entry))
 
 
 def _states(source: Path) -> list[tuple[object, ...]]:
@@ -212,12 +285,17 @@ def _failure(item: Input, error: Exception) -> Failure:
 
 
 def _tallied(
-    tasks: list[_Task], outcomes: Iterator[_Outcome], batch: Batch
-) -> "Iterator[PageItem]":
-    for task, outcome in zip(tasks, outcomes, strict=True):
+    due: list[_Due],
+    outcomes: Iterator[Done | Failure],
+    batch: Batch,
+    inputs_by_note: dict[str, list[Input]],
+) -> Iterator[Any]:
+    for one, outcome in zip(due, outcomes, strict=True):
         if isinstance(outcome, Failure):
             batch.failed.append(outcome)
             continue
-        batch.written.extend(task.paths.values())
-        if outcome is not None:
-            yield outcome
+        batch.written.extend(one.paths.values())
+        for note in dict.fromkeys(outcome.notes):
+            inputs_by_note.setdefault(note, []).append(one.item)
+        if outcome.value is not None:
+            yield outcome.value

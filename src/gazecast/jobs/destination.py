@@ -36,7 +36,7 @@ class Destination:
     def __init__(
         self, out: PathLike | None, inputs: Iterable[Path] = (), *, overwrite: bool = False
     ) -> None:
-        self._is_wanted, self._inputs, self.overwrite = out is not None, list(inputs), overwrite
+        self.is_wanted, self._inputs, self.overwrite = out is not None, list(inputs), overwrite
         self._ledgers: dict[Path, Ledger] = {}
         self.file = Path(out) if out is not None and _names_a_file(os.fspath(out)) else None
         """The one file that `out` names, if it does not name a folder."""
@@ -47,7 +47,7 @@ class Destination:
     def place(self, names: Mapping[str, str]) -> dict[str, Path]:
         """A path for each kind of output, given its usual name; or for the one that `out` names."""
         if self.file is None:
-            return {kind: self.folder / name for kind, name in names.items() if self._is_wanted}
+            return {kind: self.folder / name for kind, name in names.items() if self.is_wanted}
         for kind, name in names.items():
             if self.file.suffix.lower() in suffixes_like(name):
                 return {kind: self.file}

@@ -25,25 +25,25 @@ class Format(NamedTuple):
 
     endings: tuple[str, str]
     """What follows the stem, for a picture and for a clip."""
-    open: Callable[[Path, Medium, bool], AbstractContextManager[Sink]]
-    """Given the path, the input and whether raw maps are wanted, takes each frame in turn."""
+    open: Callable[[Path, Medium, bool, list[str]], AbstractContextManager[Sink]]
+    """Given the path, the input, whether maps are raw and a list for notes, takes each frame."""
     needs_full_frames: bool = False
 
 
 @contextmanager
-def _overlay(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
-    with _pictures(path, medium, with_tracks=True) as write:
+def _overlay(path: Path, medium: Medium, raw: bool, notes: list[str]) -> Iterator[Sink]:
+    with _pictures(path, medium, notes, with_tracks=True) as write:
         yield lambda frame, p: write(heat_overlay(frame.rgb(), _shown(p, raw)), frame.time_s)
 
 
 @contextmanager
-def _map(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
-    with _pictures(path, medium, with_tracks=False) as write:
+def _map(path: Path, medium: Medium, raw: bool, notes: list[str]) -> Iterator[Sink]:
+    with _pictures(path, medium, notes, with_tracks=False) as write:
         yield lambda frame, p: write(grey_map(_shown(p, raw), (p.height, p.width)), frame.time_s)
 
 
 @contextmanager
-def _array(path: Path, medium: Medium, raw: bool) -> Iterator[Sink]:
+def _array(path: Path, medium: Medium, raw: bool, _notes: list[str]) -> Iterator[Sink]:
     if medium.is_video:
         with write_grids(path) as write:
             yield lambda frame, p: write(_shown(p, raw), frame.time_s)
@@ -72,7 +72,7 @@ def _shown(prediction: Prediction, raw: bool) -> Map:
 
 @contextmanager
 def _pictures(
-    path: Path, medium: Medium, *, with_tracks: bool
+    path: Path, medium: Medium, notes: list[str], *, with_tracks: bool
 ) -> Iterator[Callable[[Array, float], None]]:
     if not isinstance(medium, Clip):
         yield lambda pixels, _time_s: save_picture(pixels, path)
@@ -82,3 +82,4 @@ def _pictures(
     source = medium if with_tracks else None
     with write_video(path, fps=medium.fps, source=source, encoding=QUICK) as write:
         yield write
+    notes += write.notes

@@ -1,19 +1,22 @@
 """`predict`: pictures and clips to overlays, maps, arrays or a page."""
 
-import os
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from gazecast.errors import GazecastError
 from gazecast.files import DEFAULT_OUT, PathLike
 from gazecast.jobs.batch import Batch, BatchJob
-from gazecast.jobs.destination import Destination, inputs_in
+from gazecast.jobs.destination import Destination
 from gazecast.jobs.formats import FORMATS
-from gazecast.jobs.inputs import Input, as_paths, find_inputs, with_distinct_stems
+from gazecast.jobs.predicting import Predicting
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.limits import MAX_PAGE_ITEMS
 from gazecast.media.clips import checked_fps
 from gazecast.models.registry import ModelSource, load
+
+if TYPE_CHECKING:
+    from gazecast.report.explorer import PageItem
 
 PAGE = "html"
 
@@ -41,28 +44,29 @@ def predict(
     >>> [path.name for path in batch.written]
     ['photo.npy', 'clip.npz']
     """
-    where = Destination(out)
-    wanted = _checked_formats(formats, where, raw)
+    wanted = _checked_formats(formats, Destination(out), raw)
     kinds = {name: FORMATS[name] for name in wanted if name != PAGE}
     provider, fps = load(model), None if fps is None else checked_fps(fps)
-    items, unread = find_inputs(
-        as_paths(inputs), frame_folders=fps is not None, skip=lambda path: _is_output(path, where)
-    )
-    read = [*(item.path for item in items), *inputs_in(*provider.files)]
-    destination = Destination(out, read, overwrite=overwrite)
+    work = Predicting(provider, kinds, PAGE in wanted, raw, fps)
+    job = BatchJob.over(inputs, work, out, overwrite=overwrite)
+    if PAGE not in wanted:
+        return job.run(workers, scheduler, progress)
+    if len(job.items) > MAX_PAGE_ITEMS:
+        raise GazecastError(f"a page holds at most {MAX_PAGE_ITEMS} inputs, not {len(job.items)}")
+    stem = job.items[0].stem.name if len(job.items) == 1 else "index"
+    page, pages = job.destination.claim({PAGE: f"{stem}.html"}).paths[PAGE], []
 
-    def is_free(item: Input) -> bool:
-        names = (f"{item.stem}{ending}" for kind in kinds.values() for ending in kind.endings)
-        return not any(destination.is_input(destination.folder / name) for name in names)
+    def write(parts: "Iterator[PageItem]") -> None:
+        from gazecast.report.explorer import write_page
 
-    items, page = with_distinct_stems(items, is_free), None
-    if PAGE in wanted:
-        if len(items) > MAX_PAGE_ITEMS:
-            raise GazecastError(f"a page holds at most {MAX_PAGE_ITEMS} inputs, not {len(items)}")
-        stem = items[0].stem.name if len(items) == 1 else "index"
-        page = destination.claim({PAGE: f"{stem}.html"}).paths[PAGE]
-    job = BatchJob(provider, kinds, destination, page, raw, fps)
-    return job.run(items, unread, workers, scheduler, progress)
+        if first := next(parts, None):
+            with job.destination.writing(page) as staged:
+                write_page(staged, chain([first], parts), model_name=provider.name)
+            pages.append(page)
+
+    batch = job.run(workers, scheduler, progress, write)
+    batch.written.extend(pages)
+    return batch
 
 
 def _checked_formats(
@@ -83,11 +87,3 @@ def _checked_formats(
     if raw and PAGE in wanted:
         raise GazecastError("a page shows shares of attention, which a raw map does not give")
     return wanted
-
-
-def _is_output(entry: Path, where: Destination) -> bool:
-    """Whether something found in a folder of inputs is the output folder, or a batch's output."""
-    place, folder = Path(os.path.realpath(entry)), where.folder.resolve()
-    if place == folder:
-        return where.file is None
-    return place.is_relative_to(folder) and any(where.origins(entry))

@@ -13,6 +13,7 @@ from gazecast.jobs.batch import Batch, BatchJob
 from gazecast.jobs.destination import Destination, inputs_in
 from gazecast.jobs.formats import Format, Sink, save_array
 from gazecast.jobs.inputs import as_paths, find_inputs
+from gazecast.jobs.predicting import Predicting
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.medium import Medium
 from gazecast.media.sources import is_clip
@@ -53,12 +54,13 @@ def export_tuebingen(
     provider = load(model)
     read = [*(item.path for item in items), *inputs_in(*filter(is_study, sources), *provider.files)]
     formats = {"log density": Format((".npy", ".npy"), _log_density)}
-    job = BatchJob(provider, formats, Destination(out, read, overwrite=overwrite))
-    return job.run(items, unread, workers, scheduler, progress)
+    destination = Destination(out, read, overwrite=overwrite)
+    job = BatchJob(Predicting(provider, formats), items, unread, destination)
+    return job.run(workers, scheduler, progress)
 
 
 @contextmanager
-def _log_density(path: Path, medium: Medium, _raw: bool) -> Iterator[Sink]:
+def _log_density(path: Path, medium: Medium, _raw: bool, _notes: list[str]) -> Iterator[Sink]:
     if medium.is_video:
         raise GazecastError("the benchmark takes pictures, not clips")
     yield lambda _frame, prediction: save_array(np.log(prediction.density()), path)
