@@ -22,6 +22,7 @@ _LEAST_CHANGE, _LEAST_CHANGE_IN_THE_DARK, _USUAL_BRIGHTNESS = 18, 2, 100
 _LEAST_JUMP = 2.5
 """How many times the recent change a cut must be."""
 _LONGEST_FLASH_S, _SHARE_AFTER_FLASH = 0.35, 0.75
+_LEAST_CORRELATION = 0.6
 _MOST_LEFT_BY_LIGHT = 0.35
 """A change is one of light if gain and offset explain all but this share of it."""
 _FADED_SHARE, _FAINT_CONTRAST, _BLANK_CONTRAST = 0.2, 2, 0.3
@@ -103,7 +104,7 @@ class CutDetector:
         self._recent_change = max(change, 0.6 * usual)
         if change <= max(_LEAST_JUMP * usual, _LEAST_CHANGE_IN_THE_DARK):
             return False
-        return change > _LEAST_CHANGE or (_differ(previous, view) and not _is_relit(previous, view))
+        return change > _LEAST_CHANGE or (_differ(previous, view) and _unrelated(previous, view))
 
     def _begin_shot(self, start: int | None, view: _View) -> None:
         if start is not None:
@@ -192,13 +193,23 @@ def _differ(one: _View, other: _View) -> bool:
     return bool(changes.mean() > _least_change(brightness))
 
 
+def _centred(view: _View) -> Array:
+    values = view.thumbnail.ravel().astype(np.float32)
+    centred: Array = values - np.float32(view.brightness)
+    return centred
+
+
+def _unrelated(one: _View, other: _View) -> bool:
+    x, y = _centred(one), _centred(other)
+    return bool(x @ y <= _LEAST_CORRELATION * np.sqrt((x @ x) * (y @ y)))
+
+
 def _is_relit(one: _View, other: _View) -> bool:
-    bold, faint = sorted((one, other), key=lambda view: -view.contrast)
-    x, y = (view.thumbnail.ravel() - np.float32(view.brightness) for view in (bold, faint))
-    gain = max(float(x @ y), 0) / max(float(x @ x), 1)
-    if gain * bold.contrast <= faint.contrast / 2:
-        return False  # Another picture, only darker.
-    return bool(np.abs(y - gain * x).mean() < _MOST_LEFT_BY_LIGHT * _change(one, other))
+    if _unrelated(one, other):
+        return False
+    bold, faint = map(_centred, sorted((one, other), key=lambda view: -view.contrast))
+    left = np.abs(faint - bold * (bold @ faint) / (bold @ bold)).mean()
+    return bool(left < _MOST_LEFT_BY_LIGHT * _change(one, other))
 
 
 def _is_blend(first: _Sample, middle: _Sample, last: _Sample) -> bool:
