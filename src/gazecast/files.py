@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -41,7 +40,8 @@ def workspace(folder: Path) -> Iterator[Path]:
             hidden.mkdir()
             yield hidden
     except GazecastError as error:
-        raise GazecastError(str(error).replace(str(hidden), str(folder))) from None
+        error.args = (str(error).replace(str(hidden), str(folder)),)
+        raise
     except OSError as error:
         if isinstance(error.filename, str):
             error.filename = error.filename.replace(str(hidden), str(folder))
@@ -86,7 +86,7 @@ else:
 def _guarded_folder(parent: Path) -> tuple[Path, IO[bytes]]:
     # Until it is locked, another run may take the folder for a leftover.
     while True:
-        home = parent / f".partial-{secrets.token_hex(8)}"
+        home = parent / f".partial-{os.urandom(8).hex()}"
         home.mkdir(parents=True)
         with suppress(FileNotFoundError):
             guard = (home / "lock").open("ab")

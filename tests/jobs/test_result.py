@@ -149,3 +149,8 @@ def test_json_is_utf_8_on_any_console():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     printed = subprocess.run(command, env=environment, capture_output=True, check=True).stdout
     assert json.loads(printed.decode())["input"] == "café 眼.png"
+
+
+def test_failures_show_wherever_a_result_does():
+    batch = gazecast.predict("<absent>.png", model="center")
+    assert "Failed: <absent>.png" in str(batch) and "&lt;absent&gt;" in batch._repr_html_()

@@ -102,3 +102,10 @@ def test_a_stop_at_any_rename_loses_neither_study(monkeypatch):
             shutil.copytree(previous, "killed", dirs_exist_ok=True)
         assert levels("killed") == {10}
     assert stop_at > 6
+
+
+def test_a_typed_scale_outlasts_every_later_import():
+    make()
+    Path("s/stimuli.csv").write_text("stimulus,px_per_degree\na.png,33")
+    make(overwrite=True)
+    assert [s.px_per_degree for s in make().stimuli] == [33, None]

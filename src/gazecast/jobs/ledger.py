@@ -34,11 +34,13 @@ class Ledger:
 
     def record(self, name: str, origin: str, digest: str) -> None:
         """Note an output, unless the same is known."""
-        if origin not in self.history(name).get(digest, ()):
-            with _ONE_THREAD_AT_A_TIME, self._path.open("ab") as file:
-                lock(file)
-                # The break comes first, in case a kill or a full disk cut the last line short.
-                file.write(f"\n{json.dumps([name, origin, digest])}".encode())
+        if origin in self.history(name).get(digest, ()) or self._path.is_symlink():
+            return
+        # In a shared folder the ledger may be another user's. The output then counts as foreign.
+        with suppress(PermissionError), _ONE_THREAD_AT_A_TIME, self._path.open("ab") as file:
+            lock(file)
+            # The break comes first, in case a kill or a full disk cut the last line short.
+            file.write(f"\n{json.dumps([name, origin, digest])}".encode())
 
     def _catch_up(self) -> None:
         with suppress(OSError), self._path.open("rb") as file:

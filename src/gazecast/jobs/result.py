@@ -81,7 +81,7 @@ class Result:
         return self._written_to(self._outputs.claim(out, overwrite)).written
 
     def __str__(self) -> str:
-        write_text(self._blocks(), text := io.StringIO())
+        write_text(self._with_failures(), text := io.StringIO())
         return text.getvalue().rstrip()
 
     def _body(self) -> Iterable[Block]:
@@ -121,9 +121,12 @@ class Result:
         else:
             yield from (f"wrote {path}" for path in self.written)
 
+    def _with_failures(self) -> list[Block]:
+        return [*self._blocks(), *(f"Failed: {failure}" for failure in self.failures)]
+
     def _page_parts(self) -> dict[str, object]:
         png = self._repr_png_()
-        blocks = replace(self, written=[])._blocks()
+        blocks = replace(self, written=[])._with_failures()
         return {"picture": png and base64.b64encode(png).decode(), "blocks": blocks}
 
     def _repr_png_(self) -> bytes | None:
