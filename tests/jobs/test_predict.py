@@ -211,16 +211,16 @@ def test_one_file_takes_one_input_and_one_format(tmp_path):
 
 
 def test_two_runs_into_one_folder_both_finish_and_keep_their_files_apart(tmp_path):
-    write_clip(tmp_path / "a.mp4", [photo()] * 3)
+    write_clip(tmp_path / "a.mp4", [photo()] * 60)
     meanwhile = []
 
-    def run_another(_done, _total):
-        if not meanwhile:
-            meanwhile.append(run("a.mp4", model="center", formats="array"))
+    def run_another(done, _total):
+        if done > 0.9 and not meanwhile:
+            meanwhile.append(run("a.mp4", model="center"))
 
-    assert run("a.mp4", formats="array", progress=run_another).written == meanwhile[0].written != []
-    assert run("a.mp4", formats="array").skipped
-    assert run("a.mp4", model="center", formats="array").written
+    assert run("a.mp4", progress=run_another).written == meanwhile[0].written != []
+    assert run("a.mp4").skipped
+    assert run("a.mp4", model="center").written
 
 
 def test_an_output_is_known_through_any_folder_above_it_and_after_a_move(tmp_path):
