@@ -110,7 +110,6 @@ def test_only_the_command_line_spells_out_flags():
 def test_every_option_that_a_message_names_is_a_keyword_and_a_flag(cli):
     named = {call.args[0] for call in nodes(ast.Call) if ast.unparse(call.func) == "option"}
     keywords = {node.value for node in named if isinstance(node, ast.Constant)}
-    keywords -= {"where"}  # `load` takes it among a model's settings.
     functions = [getattr(gazecast, name) for name in gazecast.__all__ if name.islower()]
     assert keywords <= {name for f in functions for name in inspect.signature(f).parameters}
     flags = re.findall(r"--[\w-]+", "".join(cli(name, "--help").out for name in COMMAND_MODULES))

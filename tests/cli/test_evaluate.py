@@ -3,13 +3,14 @@ import json
 import shutil
 
 import numpy as np
+import PIL.Image
 import pytest
 from scipy.special import logsumexp
 
 import gazecast
 from gazecast.media.images import save_picture
 
-from scenes import photo, write_study
+from scenes import photo, square, write_study
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +110,16 @@ def test_the_tuebingen_export_is_log_densities_in_the_pictures_folders(cli, tmp_
     assert logsumexp(logs) == pytest.approx(0, abs=1e-4)
     expected = gazecast.load("gamma").predict(pictures / "Art/001.jpg").density()
     np.testing.assert_allclose(np.exp(logs), expected, rtol=1e-4)
+
+
+@pytest.mark.parametrize("turn", range(1, 9))
+def test_the_tuebingen_export_lies_on_the_stored_pixels(turn, tmp_path):
+    (exif := PIL.Image.Exif())[0x0112] = turn
+    PIL.Image.fromarray(square(80, 48)).save(tmp_path / "a.jpg", exif=exif)
+    batch = gazecast.export_tuebingen(
+        tmp_path / "a.jpg", lambda rgb: rgb[..., 0], out=tmp_path / "o"
+    )
+    values = np.load(batch.written[0])
+    rows, columns = np.nonzero(values > (values.max() + np.median(values)) / 2)
+    assert values.shape == (240, 320)
+    assert (columns.mean(), rows.mean()) == pytest.approx((80, 48), abs=2)

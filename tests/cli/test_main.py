@@ -52,3 +52,22 @@ def test_models_lists_papers_and_motion(cli):
 def test_mistakes_get_a_message(cli, arguments, message):
     status, _, err = cli("predict", "a.png", *arguments)
     assert status == 1 and message in err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "predict a.png -m gamma --model center",
+        "compare a.png b.png -m gamma -mcenter",
+        "evaluate lab --split train --split=validation",
+        "evaluate lab --pair a b --pair c d",
+        "import gaze.csv -o one -o two",
+    ],
+)
+def test_a_second_value_for_an_option_that_takes_one_is_refused(cli, line):
+    run = cli(*line.split())
+    assert run.status == 1 and "is given 2 times" in run.err and "keep one" in run.err
+
+
+def test_a_setting_cannot_have_two_values(cli):
+    assert "alpha two values" in cli("predict", "a.png", "--set", "alpha=1", "--set", "alpha=2").err

@@ -14,6 +14,7 @@ from gazecast.cli.options import (
     OverwriteOption,
     RegionsOption,
     SetOption,
+    WhereOption,
     load_model,
     out_option,
 )
@@ -38,6 +39,7 @@ def command(
     first: FirstOption = 3,
     model: ModelOption = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     errors_from: ErrorsFromOption = None,
     out: Annotated[str, out_option(".png or .csv")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,
@@ -53,6 +55,7 @@ def command(
             regions or None,
             regions_by_version=version_regions or None,
             model=load_model(model, settings),
+            where=where,
             first_fixations=first,
             errors_from=errors_from,
             out=out,

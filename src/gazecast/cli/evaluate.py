@@ -10,6 +10,7 @@ from gazecast.cli.options import (
     OverwriteOption,
     SchedulerOption,
     SetOption,
+    WhereOption,
     WorkersOption,
     load_model,
     out_option,
@@ -74,13 +75,14 @@ def command(
         ),
     ] = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:
     """Score models against recorded gaze, with intervals, tests and a report."""
     if tuebingen is not None:
-        if raw or best_maps or split or out or len(models or []) > 1:
+        if raw or best_maps or split or where or out or len(models or []) > 1:
             raise GazecastError("--tuebingen writes one model's densities for whole folders")
         from gazecast.jobs.tuebingen import export_tuebingen
 
@@ -103,6 +105,7 @@ def command(
             studies,
             models or None,
             split=split,
+            where=where,
             raw=raw,
             out=out,
             overwrite=overwrite,

@@ -10,6 +10,7 @@ from gazecast.cli.options import (
     ModelOption,
     OverwriteOption,
     SetOption,
+    WhereOption,
     load_model,
     out_option,
 )
@@ -22,6 +23,7 @@ def command(
     overwrite: OverwriteOption = False,
     model: ModelOption = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     split: Annotated[
         str | None, typer.Option("--split", help="Fit on this split.  [default: train, if any]")
     ] = None,
@@ -43,6 +45,7 @@ def command(
         result = fit(
             studies,
             model=load_model(model, settings),
+            where=where,
             out=out,
             overwrite=overwrite,
             split=split,

@@ -11,6 +11,7 @@ from gazecast.cli.options import (
     ModelOption,
     OverwriteOption,
     SetOption,
+    WhereOption,
     load_model,
     out_option,
 )
@@ -30,7 +31,10 @@ def command(
         ),
     ] = None,
     follow: Annotated[
-        bool, typer.Option("--follow", help="Move the eye as the model predicts.")
+        bool,
+        typer.Option(
+            "--follow", help="Move the eye as the model predicts, or as a study recorded."
+        ),
     ] = False,
     field_deg: Annotated[
         float | None, typer.Option(help="The angle that the width spans.  [default: 30]")
@@ -45,6 +49,7 @@ def command(
     seed: Annotated[int, typer.Option(help="For --follow.")] = 0,
     model: ModelOption = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -69,6 +74,7 @@ def command(
             follow=follow,
             viewing=Viewing(field_deg, px_per_degree, half_resolution_deg),
             model=load_model(model, settings) if follow else None,
+            where=where,
             fixations=fixations,
             seed=seed,
             fps=fps,

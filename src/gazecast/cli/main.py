@@ -3,10 +3,13 @@
 import io
 import os
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from gazecast import __version__
 from gazecast.cli.printing import print_error
@@ -40,6 +43,20 @@ FLAGS = {
 }
 
 
+class _StrictCommand(TyperCommand):
+    """Refuses a second value for an option that takes one, where Typer would drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for given, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+            is_single = isinstance(given, TyperOption) and not (given.multiple or given.is_flag)
+            if is_single and count > 1:
+                raise GazecastError(
+                    f"{given.opts[0]} is given {count} times, but {self.name} takes one; "
+                    "keep one, or run it once for each with its own --out"
+                )
+        return super().parse_args(ctx, args)
+
+
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"gazecast {__version__}")
@@ -70,7 +87,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [name for name in arguments[:1] if name in COMMAND_MODULES] or COMMAND_MODULES:
-        app.command(name)(import_module(f"gazecast.cli.{COMMAND_MODULES[name]}").command)
+        module = import_module(f"gazecast.cli.{COMMAND_MODULES[name]}")
+        app.command(name, cls=_StrictCommand)(module.command)
     try:
         with naming_flags(FLAGS):
             app(arguments, prog_name="gazecast")

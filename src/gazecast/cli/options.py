@@ -25,6 +25,14 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the model. Repeatable."),
 ]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where",
+        metavar="TEST",
+        help='Use a part of the study, such as "group=A" or "ordinal<=3". Repeatable.',
+    ),
+]
 OverwriteOption = Annotated[
     bool,
     typer.Option("--overwrite", help="Also replace files that are your own, or that you edited."),
@@ -74,7 +82,9 @@ def parse_settings(assignments: list[str] | None) -> dict[str, str]:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise GazecastError(f"--set takes NAME=VALUE, such as alpha=2, not '{assignment}'")
-        settings[name.strip().lower().replace("-", "_")] = value.strip()
+        name = name.strip().lower().replace("-", "_")
+        if settings.setdefault(name, value.strip()) != value.strip():
+            raise GazecastError(f"--set gives {name} two values; keep one")
     return settings
 
 

@@ -12,6 +12,7 @@ from gazecast.cli.options import (
     OverwriteOption,
     SchedulerOption,
     SetOption,
+    WhereOption,
     WorkersOption,
     load_model,
     out_option,
@@ -35,6 +36,7 @@ def command(
         bool, typer.Option("--raw", help="The method's map, before calibration.")
     ] = False,
     settings: SetOption = None,
+    where: WhereOption = None,
     fps: FpsOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
@@ -47,6 +49,7 @@ def command(
         result = predict(
             inputs,
             model=load_model(model, settings),
+            where=where,
             out=out,
             overwrite=overwrite,
             formats=formats or None,

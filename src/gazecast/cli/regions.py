@@ -12,6 +12,7 @@ from gazecast.cli.options import (
     OverwriteOption,
     RegionsOption,
     SetOption,
+    WhereOption,
     load_model,
     out_option,
 )
@@ -25,6 +26,7 @@ def command(
     first: FirstOption = 3,
     model: ModelOption = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     errors_from: ErrorsFromOption = None,
     out: Annotated[str, out_option(".png, .csv or .json")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,
@@ -39,6 +41,7 @@ def command(
             source,
             regions or None,
             model=load_model(model, settings),
+            where=where,
             first_fixations=first,
             errors_from=errors_from,
             out=out,

@@ -11,6 +11,7 @@ from gazecast.cli.options import (
     ModelOption,
     OverwriteOption,
     SetOption,
+    WhereOption,
     load_model,
     out_option,
 )
@@ -32,6 +33,7 @@ def command(
     seed: Annotated[int, typer.Option("--seed", help="Another seed gives other scanpaths.")] = 0,
     model: ModelOption = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     out: Annotated[str, out_option(".png or .csv")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,
     fps: FpsOption = None,
@@ -44,6 +46,7 @@ def command(
         result = scanpath(
             source,
             model=load_model(model, settings),
+            where=where,
             observers=observers,
             fixations=fixations,
             natural=natural,

@@ -29,7 +29,7 @@ from gazecast.jobs.result import Outputs, Result, table_of
 from gazecast.jobs.subject import Source, Subject, told_apart
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource, Where, load
 from gazecast.report.comparison import comparison_picture
 
 if TYPE_CHECKING:
@@ -88,6 +88,7 @@ def compare(
     *,
     regions_by_version: Sequence[RegionSource] | None = None,
     model: ModelSource = None,
+    where: Where = None,
     first_fixations: int = 3,
     errors_from: PathLike | None = None,
     out: PathLike | None = None,
@@ -108,7 +109,7 @@ def compare(
     sources = list(versions.values()) if isinstance(versions, Mapping) else versions
     if isinstance(sources, str | os.PathLike) or not 2 <= len(sources) <= MAX_VERSIONS:
         raise GazecastError(f"give from 2 to {MAX_VERSIONS} versions to compare")
-    provider = load(model)
+    provider = load(model, where=None if errors_from else where)
     subjects = [Subject(source, provider, fps, progress) for source in sources]
     if len({subject.is_video for subject in subjects}) > 1:
         raise GazecastError("the versions must be all pictures or all videos")
@@ -123,7 +124,7 @@ def compare(
     destination = outputs.claim(out, overwrite)
 
     shapes = _shapes(subjects, regions, regions_by_version)
-    margins = margins_for(subjects[0], errors_from)
+    margins = margins_for(subjects[0], errors_from, where)
     measured = [
         measure(subject, own, margins, first_fixations, outputs_for(subject, inputs))
         for subject, own in zip(subjects, shapes, strict=True)

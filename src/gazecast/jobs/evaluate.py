@@ -22,6 +22,7 @@ from gazecast.jobs.score_text import score_tables
 from gazecast.jobs.subject import told_apart
 from gazecast.jobs.text import Block, plain
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
+from gazecast.models.registry import Where
 from gazecast.report.cases import Extremes
 from gazecast.study.folder import Study, StudySource, load_study
 from gazecast.study.stimulus import Stimulus
@@ -69,6 +70,7 @@ def evaluate(
     models: Contenders = None,
     *,
     split: str | None = None,
+    where: Where = None,
     raw: bool = False,
     out: PathLike | None = None,
     overwrite: bool = False,
@@ -90,13 +92,13 @@ def evaluate(
     left out for all, unless `include_seen`. `pair` names the two models to test without
     correction. `best_maps` scores each metric on its own best map. `video_width` replaces the
     20 x 15 grid. `out` takes scores.csv, summary.json and report.html. `scheduler` is the address
-    of a Dask cluster that sees the same files.
+    of a Dask cluster that sees the same files. `where` chooses the gaze that is scored.
 
     >>> scores = gazecast.evaluate("lab", ["gamma", "center"], metrics="nss")
     >>> scores.mean("gamma", "nss") > scores.mean("center", "nss")
     True
     """
-    loaded, providers = load_studies(studies), load_contenders(models)
+    loaded, providers = load_studies(studies, where), load_contenders(models)
     stimuli = [stimulus for study in loaded for stimulus in _split_of(study, split)]
     if scheduler:
         stimuli = list(map(_with_absolute_paths, stimuli))
@@ -133,14 +135,18 @@ def evaluate(
     )
     if split:
         scores = replace(scores, method=[f"Split: {split}.", *scores.method])
+    chosen = [f"{s.name}: only where {' and '.join(s.tests)}." for s in loaded if s.tests]
+    scores = replace(scores, method=[*chosen, *scores.method])
     result = Evaluation._of(scores, inputs, _studies=loaded, _extremes=extremes, _workers=workers)
     return result._written_to(destination)
 
 
-def load_studies(sources: StudySource | Iterable[StudySource]) -> list[Study]:
+def load_studies(sources: StudySource | Iterable[StudySource], where: Where) -> list[Study]:
     """One study or several: each once, under a name of its own."""
     given = [sources] if isinstance(sources, str | os.PathLike | Study) else sources
     studies = list({study.path.resolve(): study for study in map(load_study, given)}.values())
+    tests = [where] if isinstance(where, str) else list(where or ())
+    studies = [study.where(tests) for study in studies]
     names = told_apart([study.name for study in studies], [study.path for study in studies])
     return [
         s if s.name == name else _renamed(s, name) for s, name in zip(studies, names, strict=True)

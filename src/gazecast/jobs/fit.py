@@ -19,7 +19,7 @@ from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.models.file import SUFFIX
 from gazecast.models.provider import Provider
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource, Where, load
 from gazecast.study.folder import Study, StudySource
 from gazecast.study.stimulus import Stimulus
 from gazecast.training.adapt import adapt
@@ -94,6 +94,7 @@ def fit(
     studies: StudySource | Iterable[StudySource],
     *,
     model: ModelSource = None,
+    where: Where = None,
     out: PathLike | None = None,
     overwrite: bool = False,
     split: str | None = None,
@@ -115,7 +116,7 @@ def fit(
         raise GazecastError(
             f"{option('holdout')} is a share from 0 to below 1, such as 0.2, not {holdout}"
         )
-    stock, loaded = load(model), load_studies(studies)
+    stock, loaded = load(model), load_studies(studies, where)
     if not loaded:
         raise GazecastError("give at least one study to fit on")
     if out is not None:

@@ -19,7 +19,7 @@ from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.medium import Medium, Still
 from gazecast.media.sources import open_medium
 from gazecast.models.provider import Provider
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource, Where, load
 from gazecast.vision.foveation import Viewing, foveate
 
 Points: TypeAlias = Sequence[Sequence[float]]
@@ -68,6 +68,7 @@ def foveate_file(
     follow: bool = False,
     viewing: Viewing = Viewing(),  # noqa: B008 - frozen
     model: ModelSource = None,
+    where: Where = None,
     fixations: int = 10,
     seed: int = 0,
     fps: float | None = None,
@@ -84,7 +85,9 @@ def foveate_file(
     """
     if follow and len(at):
         raise GazecastError(f"give {option('at')} or {option('follow', True)}, not both")
-    medium, provider = open_medium(source, fps), load(model) if follow else None
+    if where and not follow:
+        raise GazecastError(f"{option('where')} chooses the gaze for {option('follow', True)}")
+    medium, provider = open_medium(source, fps), load(model, where=where) if follow else None
     out, stem = DEFAULT_OUT if out is None else out, f"{Path(name_of(medium)).stem}_foveated"
     names = {"film": f"{stem}.mp4"} if follow or medium.is_video else {}
     if not medium.is_video and (not follow or Destination(out).file):

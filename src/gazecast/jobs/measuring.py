@@ -20,6 +20,7 @@ from gazecast.files import PathLike
 from gazecast.jobs.result import Outputs, Result, table_of
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable
+from gazecast.models.registry import Where
 from gazecast.report.regions import RegionPanel, regions_picture
 
 if TYPE_CHECKING:
@@ -152,7 +153,7 @@ def measure(
     )
 
 
-def margins_for(subject: Subject, study: PathLike | None) -> dict[Kind, Margins]:
+def margins_for(subject: Subject, study: PathLike | None, where: Where) -> dict[Kind, Margins]:
     """The model's shipped margins, or those measured on a study's stills or clips."""
     if study is None:
         return shipped_margins(subject.model)
@@ -161,7 +162,7 @@ def margins_for(subject: Subject, study: PathLike | None) -> dict[Kind, Margins]
 
     if subject.model.is_recorded:
         raise GazecastError("recorded gaze is a measurement, so it has no model error to measure")
-    alike = [s for s in load_study(study).stimuli if s.is_video == subject.is_video]
+    alike = [s for s in load_study(study).where(where) if s.is_video == subject.is_video]
     return measure_margins(subject.model, alike)
 
 

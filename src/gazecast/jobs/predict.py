@@ -13,7 +13,7 @@ from gazecast.jobs.predicting import Predicting
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.limits import MAX_PAGE_ITEMS
 from gazecast.media.clips import checked_fps
-from gazecast.models.registry import ModelSource, load
+from gazecast.models.registry import ModelSource, Where, load
 
 if TYPE_CHECKING:
     from gazecast.report.explorer import PageItem
@@ -25,6 +25,7 @@ def predict(
     inputs: PathLike | Iterable[PathLike],
     *,
     model: ModelSource = None,
+    where: Where = None,
     out: PathLike = DEFAULT_OUT,
     overwrite: bool = False,
     formats: str | Iterable[str] | None = None,
@@ -46,7 +47,7 @@ def predict(
     """
     wanted = _checked_formats(formats, Destination(out), raw)
     kinds = {name: FORMATS[name] for name in wanted if name != PAGE}
-    provider, fps = load(model), None if fps is None else checked_fps(fps)
+    provider, fps = load(model, where=where), None if fps is None else checked_fps(fps)
     work = Predicting(provider, kinds, PAGE in wanted, raw, fps)
     job = BatchJob.over(inputs, work, out, overwrite=overwrite)
     if PAGE not in wanted:
@@ -70,17 +71,17 @@ def predict(
 
 
 def _checked_formats(
-    formats: str | Iterable[str] | None, where: Destination, raw: bool
+    formats: str | Iterable[str] | None, target: Destination, raw: bool
 ) -> list[str]:
     endings = {name: kind.endings for name, kind in FORMATS.items()} | {PAGE: ("index.html",)}
     names = list(endings) if formats is None else [formats] if isinstance(formats, str) else formats
     wanted = list(dict.fromkeys(part.strip().lower() for name in names for part in name.split(",")))
     if not wanted or not set(wanted) <= set(endings):
         raise GazecastError(f"the formats are {', '.join(endings)}; got '{', '.join(wanted)}'")
-    if where.file:
+    if target.file:
         if formats is not None and len(wanted) > 1:
-            raise GazecastError(f"{where.file}: one file holds one format; give a folder")
-        (chosen,) = where.place({f"{n} {end}": f"_{end}" for n in wanted for end in endings[n]})
+            raise GazecastError(f"{target.file}: one file holds one format; give a folder")
+        (chosen,) = target.place({f"{n} {end}": f"_{end}" for n in wanted for end in endings[n]})
         wanted = chosen.split()[:1]
     elif formats is None:
         wanted = wanted[:1]

@@ -10,7 +10,7 @@ from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.measuring import RegionsResult, margins_for, measure, outputs_for
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.models.registry import ModelSource
+from gazecast.models.registry import ModelSource, Where, load
 
 
 def regions(
@@ -18,6 +18,7 @@ def regions(
     regions: "RegionSource | None" = None,
     *,
     model: ModelSource = None,
+    where: Where = None,
     first_fixations: int = 3,
     errors_from: PathLike | None = None,
     out: PathLike | None = None,
@@ -28,13 +29,13 @@ def regions(
     """Measure the attention on `regions`, or else on the main hot spots.
 
     Intervals come from the model's shipped errors, or from those on the study `errors_from`.
-    `out` takes a picture and tables.
+    `where` chooses a part of that study, or of a study that is the model. `out` takes a picture and tables.
 
     >>> face = gazecast.regions("photo.jpg", {"face": (110, 20, 70, 80)})["face"]
     >>> face.area < face.low < face.share < face.high
     True
     """
-    subject = Subject(source, model, fps, progress)
+    subject = Subject(source, load(model, where=None if errors_from else where), fps, progress)
     regions = list(regions) if isinstance(regions, Iterator) else regions
     inputs = [*subject.inputs, *inputs_in(errors_from, *region_files(regions))]
     outputs = outputs_for(subject, inputs, hot_spots=regions is None)
@@ -43,5 +44,5 @@ def regions(
         shapes: Sequence[Region] = hot_spots(subject.overall.grid, subject.width, subject.height)
     else:
         shapes = read_regions(regions, subject.width, subject.height)
-    margins = margins_for(subject, errors_from)
+    margins = margins_for(subject, errors_from, where)
     return measure(subject, shapes, margins, first_fixations, outputs)._written_to(destination)

@@ -11,7 +11,7 @@ from gazecast.jobs.result import Outputs, Result, table_of
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.models.registry import ModelSource
+from gazecast.models.registry import ModelSource, Where, load
 from gazecast.report.scanpaths import scanpath_picture
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ def scanpath(
     source: Source,
     *,
     model: ModelSource = None,
+    where: Where = None,
     observers: int = 1,
     fixations: int | None = None,
     natural: bool = False,
@@ -84,7 +85,7 @@ def scanpath(
     >>> gazecast.scanpath("photo.jpg", fixations=4, seed=1).scanpaths[0].x.shape
     (4,)
     """
-    subject = Subject(source, model, fps, progress)
+    subject = Subject(source, load(model, where=where), fps, progress)
     stem = f"{subject.stem}_scanpath"
     outputs = Outputs({"picture": f"{stem}.png", "fixations": f"{stem}.csv"}, subject.inputs)
     destination = outputs.claim(out, overwrite)

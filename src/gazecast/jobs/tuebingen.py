@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gazecast.arrays import Map
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
 from gazecast.jobs.batch import Batch, BatchJob
@@ -16,11 +17,20 @@ from gazecast.jobs.inputs import as_paths, find_inputs
 from gazecast.jobs.predicting import Predicting
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.medium import Medium
+from gazecast.media.picture_file import UnknownFormatError, opened_picture, orientation
 from gazecast.media.sources import is_clip
 from gazecast.models.registry import ModelSource, load
 from gazecast.study.folder import is_study
 
 _CAT2000_SAMPLE_MAPS = "output"
+_FLIPPED_AXES: dict[object, tuple[int, ...]] = {
+    2: (1,),
+    3: (0, 1),
+    4: (0,),
+    6: (1,),
+    7: (0, 1),
+    8: (0,),
+}
 
 
 def export_tuebingen(
@@ -33,7 +43,7 @@ def export_tuebingen(
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Batch:
-    """Write each picture's natural-log density, at its size, as `<stem>.npy`.
+    """Write each picture's natural-log density, in the shape that it is stored in, as `<stem>.npy`.
 
     Subfolders are kept, since CAT2000's names repeat from one category to the next.
 
@@ -63,4 +73,18 @@ def export_tuebingen(
 def _log_density(path: Path, medium: Medium, _raw: bool, _notes: list[str]) -> Iterator[Sink]:
     if medium.is_video:
         raise GazecastError("the benchmark takes pictures, not clips")
-    yield lambda _frame, prediction: save_array(np.log(prediction.density()), path)
+    yield lambda _frame, prediction: save_array(
+        np.log(_as_stored(prediction.density(), medium)), path
+    )
+
+
+def _as_stored(upright: Map, medium: Medium) -> Map:
+    """The benchmark reads a picture's rows as they are stored, and ignores its EXIF turn."""
+    assert medium.path
+    try:
+        with opened_picture(medium.path) as image:
+            turn = orientation(image)
+    except UnknownFormatError:  # A TIFF of floats, which is never turned.
+        return upright
+    flipped = np.flip(upright, _FLIPPED_AXES.get(turn, ()))
+    return np.ascontiguousarray(flipped.T if turn in (5, 6, 7, 8) else flipped)

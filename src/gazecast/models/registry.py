@@ -1,13 +1,13 @@
 """Turning a name, a file, a folder or a function into a provider of maps."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.models.base import Model
 from gazecast.models.catalogue import DEFAULT_MODEL, ENTRIES, Entry
 from gazecast.models.file import CUSTOM_PREFIX, SUFFIX, read_model_file
@@ -22,24 +22,32 @@ P = TypeVar("P", bound=Provider)
 
 ModelSource: TypeAlias = "str | os.PathLike[str] | Provider | Study | MapFunction | None"
 """What every call that takes a model takes."""
+Where: TypeAlias = "str | Iterable[str] | None"
+"""Tests such as `group=A` or `ordinal<=3`, which choose a part of a study."""
 
 
 @overload
-def load(model: None = None, /, **settings: object) -> Model[Any]: ...
+def load(model: None = None, /, *, where: Where = None, **settings: object) -> Model[Any]: ...
 @overload
-def load(model: P, /, **settings: object) -> P: ...
+def load(model: P, /, *, where: Where = None, **settings: object) -> P: ...
 @overload
-def load(model: ModelSource, /, **settings: object) -> Provider: ...
-def load(model: ModelSource = None, /, **settings: object) -> Provider:
+def load(model: ModelSource, /, *, where: Where = None, **settings: object) -> Provider: ...
+def load(model: ModelSource = None, /, *, where: Where = None, **settings: object) -> Provider:
     """A model by name or from a model file; by default `neural`. Keywords change its settings.
 
-    A study gives its recorded gaze, with the setting `where`, and any other folder the maps in it.
-    A function from an RGB array to a map works too.
+    A study gives its recorded gaze, or the part that `where` chooses. Any other folder gives the
+    maps in it. A function from an RGB array to a map works too.
 
     >>> import gazecast
     >>> gazecast.load("gamma", alpha=2)
     <gazecast model gamma>
     """
+    if where:
+        if not (provider := load(model)).is_recorded:
+            raise GazecastError(
+                f"{option('where')} chooses a part of a study, and {provider.name} is not one"
+            )
+        return provider.with_settings(where=where, **settings)
     if settings:
         return load(model).with_settings(**settings)
     if isinstance(model, Provider):
