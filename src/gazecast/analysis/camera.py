@@ -5,22 +5,16 @@ dynamic programming, and is then eased in time.
 """
 
 import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 import cv2
 import numpy as np
 
+from gazecast.analysis.footage import Footage
 from gazecast.analysis.window import Track
 from gazecast.arrays import Array
-from gazecast.media.medium import Frame
-from gazecast.media.schedule import Pace
-from gazecast.models.provider import Provider
-from gazecast.vision.cuts import SEEN_SHAPE, CutDetector
-from gazecast.vision.resample import resize
 
-_MOST_CELLS = 64
 _EASING_STEPS_PER_S = 60
 
 
@@ -48,50 +42,6 @@ class CameraPath:
     y: Array
     shot: Array
     """Counts from 0, and rises at each cut."""
-
-
-@dataclass(frozen=True, eq=False)
-class Footage:
-    """What planning needs of a clip: every frame's time and shot, and some frames' densities."""
-
-    width: int
-    height: int
-    time_s: Array
-    shot: Array
-    looked_at: Array
-    """Indices of the frames that have a density; each shot has one."""
-    grids: Array
-    """Looks x rows x columns. An axis along which the window cannot move has one cell."""
-
-
-def survey(
-    model: Provider, frames: Iterable[Frame], size: tuple[int, int], looks_per_s: float
-) -> Footage:
-    """Find the cuts, and predict a few frames a second."""
-    cuts = CutDetector()
-    times_s: list[float] = []
-    looked_at: list[int] = []
-
-    def chosen_frames() -> Iterator[Frame]:
-        pace = Pace(0.9 / looks_per_s)
-        for index, frame in enumerate(frames):
-            times_s.append(frame.time_s)
-            is_cut = cuts.is_cut(frame.rgb(SEEN_SHAPE), frame.time_s)
-            if pace.takes(frame.time_s, regardless=is_cut):
-                looked_at.append(index)
-                yield frame
-
-    grids = []
-    for frame, prediction in model.follow(chosen_frames()):
-        rows, columns = (min(side, _MOST_CELLS) for side in prediction.grid.shape)
-        shape = (
-            rows if frame.height - size[1] > 1 else 1,
-            columns if frame.width - size[0] > 1 else 1,
-        )
-        grid = resize(prediction.grid, shape)
-        grids.append((grid / grid.sum()).astype(np.float16))
-    parts = (times_s, cuts.shot_numbers(), looked_at, grids)
-    return Footage(frame.width, frame.height, *map(np.array, parts))
 
 
 def plan(footage: Footage, size: tuple[int, int], steadiness: Steadiness) -> CameraPath:

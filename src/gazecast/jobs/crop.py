@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gazecast.analysis.camera import CameraPath, Steadiness, kept_share, plan, survey
+from gazecast.analysis.camera import CameraPath, Steadiness, kept_share, plan
+from gazecast.analysis.footage import survey
 from gazecast.analysis.shapes import Box
 from gazecast.analysis.shares import Meter
 from gazecast.analysis.window import Pair, Window, best_window, window_size
@@ -113,7 +114,7 @@ def crop(
         steadiness = Steadiness()
         frames = _counted(medium, medium, progress, 0, 2 if out else 1)
         footage = survey(
-            subject.model, (f.part(*area) for f in frames), sides, steadiness.looks_per_s
+            subject.model, (f.part(*area) for f in frames), (36, 64), steadiness.looks_per_s
         )
         path = plan(footage, sides, steadiness)
         kept = kept_share(footage, path, sides)
