@@ -37,8 +37,13 @@ def correlation(first, second):
     return np.corrcoef(np.ravel(first), np.ravel(second))[0, 1]
 
 
-def write_clip(path, frames, *, fps=25, times_ms=None, sound=None, rotation=0, codec="libx264"):
-    """Encode frames without the code under test. `sound` names an audio codec."""
+def write_clip(
+    path, frames, *, fps=25, times_ms=None, places=None, sound=None, rotation=0, codec="libx264"
+):
+    """Encode frames without the code under test.
+
+    `places` are the frames' ticks on a clock that runs at `fps`. `sound` names an audio codec.
+    """
     with av.open(str(path), "w") as container:
         video = container.add_stream(codec, rate=fps)
         encoder = video.codec_context
@@ -53,9 +58,9 @@ def write_clip(path, frames, *, fps=25, times_ms=None, sound=None, rotation=0, c
         audio = container.add_stream(sound, rate=48_000, layout="mono") if sound else None
         if sound == "wmav2":
             audio.codec_context.bit_rate = 64_000
-        for index, pixels in enumerate(frames):
+        for index, pixels in zip(places or range(len(frames)), frames, strict=True):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")
-            frame.pts = index if times_ms is None else times_ms[index]
+            frame.pts = index if times_ms is None else int(times_ms[index])
             for packet in video.encode(frame):
                 packet.duration = 1 if times_ms is None else round(1000 / fps)
                 container.mux(packet)

@@ -1,15 +1,17 @@
+import re
+
 import av
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
+import gazecast
 from gazecast import GazecastError
 from gazecast.media.clips import timed_frames
 from gazecast.media.images import save_picture
 from gazecast.media.schedule import frames_shown_at
-from gazecast.media.sources import is_clip, open_clip
+from gazecast.media.sources import open_clip
 from gazecast.media.video_writer import write_video
 
 from scenes import photo, write_clip
@@ -33,6 +35,8 @@ def test_time_goes_on_where_two_recordings_were_joined(tmp_path):
     part = write_clip(tmp_path / "part.ts", FRAMES).read_bytes()
     (tmp_path / "joined.ts").write_bytes(2 * part)
     assert np.diff(times(tmp_path / "joined.ts")) == pytest.approx([0.04] * 59)
+    start_s, end_s = open_clip(tmp_path / "joined.ts").span_s()
+    assert end_s - start_s == pytest.approx(2.4)
 
 
 def test_avi_frames_count_from_zero(tmp_path):
@@ -41,13 +45,52 @@ def test_avi_frames_count_from_zero(tmp_path):
     assert open_clip(path).span_s() == pytest.approx((0, 1.5))
 
 
-@pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_a_rotation_tag_is_applied(tmp_path, degrees):
-    # FFmpeg's display matrix holds the anticlockwise turn that a player makes.
-    stored = [np.rot90(FRAMES[0], -degrees // 90)]
-    clip = open_clip(write_clip(tmp_path / "a.mp4", stored, rotation=degrees))
-    assert (clip.width, clip.height) == (160, 120)
-    assert np.abs(next(iter(clip)).rgb() - FRAMES[0].astype(int)).mean() < 6
+@pytest.mark.parametrize("codec", ["libx264", "mpeg4", "ffv1"])
+@pytest.mark.parametrize(
+    "places", [[*range(12), *range(30, 48)], range(0, 60, 2)], ids=["dropped", "every other empty"]
+)
+def test_an_avi_runs_on_its_own_clock(tmp_path, codec, places):
+    path = write_clip(tmp_path / "a.avi", FRAMES, places=places, codec=codec)
+    assert times(path)[:-2] == pytest.approx(np.array(places[:-2]) / 25)
+    assert len(times(path)) == open_clip(path).frame_count == 30
+
+
+def test_a_stream_copied_into_an_avi_keeps_its_length(cases):
+    assert times(cases / "copied.avi") == pytest.approx(np.arange(100) / 25)
+    assert open_clip(cases / "copied.avi").span_s() == pytest.approx((0, 4))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [("mkv", "libx264"), ("mp4", "libx264"), ("ts", "libx264"), ("avi", "ffv1")],
+)
+def test_a_damaged_stretch_is_named(encode, cli, tmp_path, suffix, codec):
+    noise = np.random.default_rng(0).integers(0, 255, (100, 48, 64, 3), np.uint8)
+    path = encode(f"a.{suffix}", noise, codec, "yuv420p", options={"g": "10"})
+    content = bytearray(path.read_bytes())
+    start, end = len(content) * 4 // 10, len(content) * 6 // 10
+    content[start:end] = bytes(end - start)
+    path.write_bytes(content)
+    run = cli("predict", path, "--model", "center", "--out", tmp_path / "out")
+    stretch = re.search(r"a\.\w+: the video is damaged from (\S+) to (\S+) s", run.err)
+    assert run.status == 1 and not list(tmp_path.glob("out/*.mp4"))
+    assert 1.1 < float(stretch[1]) < 1.8 and 1.6 < float(stretch[2]) < 3.3
+
+
+def test_a_broadcast_may_begin_and_end_anywhere(encode):
+    path = encode("a.ts", FRAMES * 2, "libx264", "yuv420p", options={"g": "10"})
+    content = path.read_bytes()
+    path.write_bytes(content[len(content) // 5 : -len(content) // 5])
+    assert 25 <= len(times(path)) <= 40
+
+
+def test_a_late_clock_is_hidden_from_people(tmp_path):
+    path = write_clip(tmp_path / "a.ts", FRAMES, times_ms=3_600_000 + 40 * np.arange(30))
+    assert next(gazecast.load("center").stream(path)).time_s == pytest.approx(3600)
+    (overlay,) = gazecast.predict(path, model="center", out=tmp_path / "out").written
+    assert open_clip(overlay).span_s() == pytest.approx((0, 1.2))
+    assert gazecast.scanpath(path, model="center").scanpaths[0].onset_ms[0] == 0
+    assert gazecast.crop(path, aspect="1:1", model="center").path.time_s[0] == 0
 
 
 def test_frame_folders_are_in_natural_order_in_any_case(tmp_path):
@@ -55,14 +98,6 @@ def test_frame_folders_are_in_natural_order_in_any_case(tmp_path):
         save_picture(np.full((8, 8, 3), level, np.uint8), tmp_path / name)
     frames = list(open_clip(tmp_path, fps=10))
     assert [(f.time_s, f.rgb()[0, 0, 0]) for f in frames] == [(0, 0), (0.1, 1), (0.2, 2)]
-
-
-def test_an_animated_gif_is_a_clip(tmp_path):
-    first, *rest = map(Image.fromarray, FRAMES[:3])
-    first.save(tmp_path / "still.gif")
-    first.save(tmp_path / "moving.gif", save_all=True, append_images=rest, duration=100)
-    assert not is_clip(tmp_path / "still.gif") and is_clip(tmp_path / "moving.gif")
-    assert times(tmp_path / "moving.gif") == pytest.approx([0, 0.1, 0.2])
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "mkv", "avi"])

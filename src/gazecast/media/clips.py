@@ -26,6 +26,8 @@ class Clip(Medium):
     fps: float
     frame_count: int | None
     """What the file declares, for progress bars."""
+    gapped_tick_s: float | None = None
+    """The step of an AVI's clock, if some of its steps hold no frame."""
 
 
 class FrameFolder(Clip):

@@ -29,6 +29,8 @@ class Inspector:
         self._indexed = len(stream.index_entries) if self._format == "avi" else stream.frames
         self._packets = self._read_to = self._suspect_until = 0
         self._read_s, self._ends_broken = 0.0, False
+        self._position: int | None = None
+        self._strayed_s: float | None = None
         self._first_s: float | None = None
         self._shown_until_s = -math.inf
         self._has_begun = self._is_whole_file
@@ -40,7 +42,10 @@ class Inspector:
         start_s, duration_s = packet_times_s(packet)
         self._read_s = max(self._read_s, start_s + (duration_s or self._step_s))
         self._ends_broken = packet.is_corrupt
-        self._packets += packet.stream is self._stream
+        if packet.stream is self._stream:
+            if self._format == "avi" and self._strayed_s is None and not self._is_next(packet):
+                self._strayed_s = start_s
+            self._packets += 1
         skipped_bytes = (packet.pos or 0) - self._read_to if self._read_to else 0
         # Either has harmless causes too, so it counts only if frames then turn out to be missing.
         if packet.is_corrupt or (
@@ -48,7 +53,9 @@ class Inspector:
         ):
             threads = self._stream.codec_context.thread_count
             self._suspect_until = self._packets + _MOST_REORDERED_FRAMES + threads
-        self._read_to = (packet.pos or 0) + packet.size
+        # Matroska may lace several packets into one block, and then gives them one position.
+        is_laced, self._position = packet.pos == self._position, packet.pos
+        self._read_to = (self._read_to if is_laced else packet.pos or 0) + packet.size
         if self._format == "matroska":
             self._read_to += sum(extra.data_size for extra in packet.iter_sidedata())
 
@@ -88,6 +95,10 @@ class Inspector:
     def check_at_end(self) -> None:
         """Refuse the clip if it was damaged or is cut off."""
         self.check_so_far()
+        # An AVI's clock counts what is read, so lost frames leave no gap; only the index tells.
+        if self._strayed_s is not None and (lost := self._indexed - self._packets) > 0:
+            self._stretches.append((self._strayed_s, self._strayed_s + lost * self._step_s))
+            self.check_so_far()
         if self._is_whole_file and self._is_cut_off():
             read_s = self._read_s - (self._stream.start_time or 0) * (self._stream.time_base or 0)
             raise GazecastError(f"{self._name}: the video is cut off after {read_s:.2f} s")
@@ -95,6 +106,10 @@ class Inspector:
         if self._is_whole_file or since_s < self._shown_until_s - _RAGGED_END_S:
             self._close_stretch(max(self._shown_until_s, self._read_s * self._is_whole_file))
         self.check_so_far()
+
+    def _is_next(self, packet: Packet) -> bool:
+        entries = self._stream.index_entries
+        return self._packets >= self._indexed or entries[self._packets].size == packet.size
 
     def _close_stretch(self, end_s: float) -> None:
         if self._broken_since_s is not None:
@@ -109,6 +124,7 @@ class Inspector:
             tick_s = float(stream.time_base or self._step_s)
             stated_s = stream.frames * tick_s
             empty_bytes = (stated_s - self._read_s) / tick_s * _EMPTY_AVI_FRAME_BYTES
-            all_there &= (self._container.size or 0) - self._read_to >= empty_bytes
+            bytes_left = (self._container.size or 0) - self._read_to
+            all_there = self._indexed == self._packets and bytes_left >= empty_bytes
         is_short = self._read_s < 0.98 * stated_s - 2 * self._step_s
         return self._ends_broken or (is_short and not all_there)

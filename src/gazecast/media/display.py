@@ -51,17 +51,20 @@ class Display:
     turn: Turn
     colours: Colours
     is_deep: bool
-    ground: int | None
-    """None if the clip is opaque."""
+    ground: int
+    is_transparent: bool
+    """Editing formats often hold an alpha channel that nothing uses."""
 
     @classmethod
-    def of(cls, first: av.VideoFrame, pixel_aspect: Fraction | None, ground: int | None) -> Self:
+    def of(
+        cls, first: av.VideoFrame, pixel_aspect: Fraction | None, ground: int, is_transparent: bool
+    ) -> Self:
         """Later frames are made to fit the first."""
         turn, size = Turn.of(first), (round(first.width * (pixel_aspect or 1)), first.height)
         width, height = size[::-1] if turn.transposed else size
         colours = Colours(first.color_primaries, first.color_trc)
         is_deep = colours.is_hdr or first.format.components[0].bits > 8
-        return cls(width, height, turn, colours, is_deep, ground)
+        return cls(width, height, turn, colours, is_deep, ground, is_transparent)
 
 
 class Converter:
@@ -76,7 +79,7 @@ class Converter:
     def rgb(self, decoded: av.VideoFrame, shape: Shape) -> Image:
         """8-bit RGB for an ordinary screen."""
         display = self._display
-        if display.ground is not None:
+        if has_alpha(decoded):
             pixels = flattened(self._array(decoded, shape, "rgba"), display.ground)
         else:
             pixels = self._array(decoded, shape, "rgb48le" if display.colours.is_hdr else "rgb24")
@@ -88,7 +91,7 @@ class Converter:
         """4:2:0 in the clip's own colours. An ordinary frame is handed on as it is."""
         display = self._display
         shape = display.height, display.width
-        if display.ground is not None:
+        if display.is_transparent:
             return from_picture(self.rgb(decoded, shape))
         rows, columns = shape[::-1] if display.turn.transposed else shape
         layout, steps = DEEP if display.is_deep else SHALLOW, display.turn.filters()

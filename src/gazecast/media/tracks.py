@@ -21,6 +21,7 @@ _TEXT_SUBTITLES = frozenset({"mov_text", "subrip", "srt", "ass", "ssa", "webvtt"
 # Camera data, such as the place of a recording, stays behind.
 _FILE_TAGS = ("title", "artist", "copyright")
 _TRACK_TAGS = ("language", "title", "handler_name")
+_BROKEN_SOUND = "Some of the sound is damaged, and was left out."
 _LEAD_IN_S = 0.1
 """Sound from before the first frame that a decoder may need to start on."""
 
@@ -80,7 +81,11 @@ class Tracks:
             index, dts = packet.stream.index, packet.dts or 0
             packet.pts = packet.dts = max(dts, self._last_dts.get(index, dts - 1) + 1)
             self._last_dts[index] = packet.dts
-            self._target.mux(packet)
+            try:
+                self._target.mux(packet)
+            except av.InvalidDataError:
+                if _BROKEN_SOUND not in self.notes:
+                    self.notes.append(_BROKEN_SOUND)
 
     def _add(self, stream: Stream) -> None:
         codec = stream.codec_context.codec.canonical_name if stream.codec_context else None

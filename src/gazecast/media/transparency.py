@@ -17,13 +17,17 @@ _LEAST_SHARE_ON_WHITE = 0.4
 def ground_for(pictures: Iterable[Array]) -> int:
     """Black if white would hide most edges of cut-out artwork. Alpha is the last 8-bit channel."""
     on_white = on_black = 0
-    for picture in pictures:
-        step = -(-max(picture.shape[:2]) // SAMPLED_SIDE_PX)
-        sample = picture[::step, ::step]
+    for sample in map(sampled, pictures):
         if np.mean(sample[:, :, -1] < _VISIBLE_STEP) >= _LEAST_SHARE_CLEAR:
             on_white += _edges(flattened(sample, WHITE))
             on_black += _edges(flattened(sample, BLACK))
     return BLACK if on_white < _LEAST_SHARE_ON_WHITE * on_black else WHITE
+
+
+def sampled(picture: Array) -> Array:
+    """Enough of its pixels to choose its ground by."""
+    step = -(-max(picture.shape[:2]) // SAMPLED_SIDE_PX)
+    return picture[::step, ::step]
 
 
 def flattened(picture: Array, ground: int) -> Array:

@@ -13,6 +13,7 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
+from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_FRAME_PIXELS, check_size
 from gazecast.media.clips import Clip
@@ -27,10 +28,12 @@ from gazecast.media.container import (
 from gazecast.media.decoding import Decoding, Timed
 from gazecast.media.display import Converter, Display, has_alpha
 from gazecast.media.medium import Frame
-from gazecast.media.transparency import ground_for
+from gazecast.media.transparency import ground_for, sampled
 
 _FRAMES_THAT_DECIDE_THE_GROUND = 100
 _MOST_UNCLAIMED_PACKETS = 10_000
+_EMPTY_FRAME_BYTES = 8
+"""MPEG-4 needs no more to say that a frame was not coded."""
 
 
 class Contents(NamedTuple):
@@ -59,15 +62,16 @@ class Video(Clip):
         if first is None:
             decoding.inspector.check_at_end()
             raise GazecastError(f"{name}: the video holds no frames that can be decoded")
-        ground = None
+        transparent: list[Array] = []
         if has_alpha(first):
             frames = chain([first], (frame for _, frame in opening))
-            sampled = islice(frames, 0, _FRAMES_THAT_DECIDE_THE_GROUND, 4)
-            ground = ground_for(frame.to_ndarray(format="rgba") for frame in sampled)
-        self.display = Display.of(first, decoding.stream.sample_aspect_ratio, ground)
+            samples = map(_small_rgba, islice(frames, 0, _FRAMES_THAT_DECIDE_THE_GROUND, 4))
+            transparent = [sample for sample in samples if sample[:, :, 3].min() < 255]
+        self.is_transparent, pixel_aspect = bool(transparent), decoding.stream.sample_aspect_ratio
+        self.display = Display.of(first, pixel_aspect, ground_for(transparent), self.is_transparent)
         self.width, self.height = self.display.width, self.display.height
         check_size(str(name), self.width, self.height, MAX_FRAME_PIXELS)
-        self.is_hdr, self.is_transparent = self.display.colours.is_hdr, ground is not None
+        self.is_hdr = self.display.colours.is_hdr
         self.light_levels = _side_data(first) if self.is_hdr else {}
 
     def _shown(self, decoded: Iterable[Timed]) -> Iterator[Frame]:
@@ -86,8 +90,13 @@ class VideoFile(Video):
         self.path, self._decoder_threads = path, decoder_threads
         with opened_video(path) as container:
             decoding = Decoding(path, container)
-            indexed = len(decoding.stream.index_entries) if container.format.name == "avi" else 0
-            self.frame_count = indexed or decoding.stream.frames or None
+            stream, self.frame_count = decoding.stream, decoding.stream.frames or None
+            index = stream.index_entries
+            # Without its index, an AVI lists only the few frames that were read to open it.
+            if container.format.name == "avi" and index and index[-1].timestamp > stream.frames / 2:
+                self.frame_count = len(index)
+                if sum(entry.size > _EMPTY_FRAME_BYTES for entry in index) < stream.frames:
+                    self.gapped_tick_s = float(stream.time_base or 0)
             self._describe(path, decoding, decoding.frames(threads=1))
 
     def __iter__(self) -> Iterator[Frame]:
@@ -149,6 +158,10 @@ class VideoPipe(Video):
     def _arrived(self) -> Iterator["Packet | None"]:
         while True:
             yield self._aside.popleft() if self._aside else None
+
+
+def _small_rgba(frame: av.VideoFrame) -> Array:
+    return sampled(frame.to_ndarray(format="rgba", threads=1)).copy()
 
 
 def _side_data(frame: av.VideoFrame) -> dict[str, bytes]:

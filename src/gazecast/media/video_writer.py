@@ -118,6 +118,7 @@ class VideoWriter:
         self._encode(self._stream, None)
         if self._tracks:
             self._tracks.finish()
+            self.notes += self._tracks.notes
 
     def _encode(self, stream: VideoStream, frame: av.VideoFrame | None) -> None:
         for packet in stream.encode(frame):
@@ -141,7 +142,6 @@ class VideoWriter:
             self.notes += _losses(self._source, is_hdr)
         if self._contents:
             self._tracks = Tracks(self._contents, self._container, stream, time_s)
-            self.notes += self._tracks.notes
         return stream
 
     def _add_picture(self, frame: av.VideoFrame, is_hdr: bool) -> VideoStream:

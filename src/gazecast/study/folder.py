@@ -10,9 +10,12 @@ import numpy as np
 import polars as pl
 
 from gazecast.errors import GazecastError
+from gazecast.media.animation import is_animated
+from gazecast.media.clips import Clip
 from gazecast.media.images import picture_size
 from gazecast.media.sources import is_clip, is_media_file, open_clip, pictures_in, visible_entries
 from gazecast.study.fit_check import Spread, misfit
+from gazecast.study.frame_clock import on_frame_clocks
 from gazecast.study.names import StimulusNames
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.study.study import GAZE_COLUMNS, ROW, Study
@@ -74,12 +77,18 @@ def load_study(source: StudySource) -> Study:
     names = StimulusNames(file.name for file in files)
     has_fixations = (path / "fixations.csv").is_file()
     rows = _read_rows(path / "fixations.csv", names) if has_fixations else _NO_ROWS
-    gaze = _gaze_by_stimulus(rows)
     facts = _read_facts(path / "stimuli.csv", names)
+    clips = {
+        file.name: open_clip(file, fps=facts.get(file.name, {}).get("fps"))
+        for file in files
+        if is_clip(file) and not (is_animated(file) and _is_untimed(file.name, rows))
+    }
+    rows = on_frame_clocks(rows, clips)
+    gaze = _gaze_by_stimulus(rows)
     spreads = {file.name: Spread() for file in files}
     stimuli = tuple(
-        _stimulus(name, file, gaze.get(file.name), facts.get(file.name, {}), spreads[file.name])
-        for file in files
+        _stimulus(name, file, clips.get(n), gaze.get(n), facts.get(n, {}), spreads[n])
+        for n, file in ((file.name, file) for file in files)
     )
     if not has_fixations:
         stimuli = _with_maps(stimuli, path / "maps", names)
@@ -124,6 +133,11 @@ def _read_rows(path: Path, names: StimulusNames) -> pl.DataFrame:
     look = pl.struct(name for name in (*GAZE_COLUMNS[1:], "trial") if name in table.columns)
     is_new = look.is_first_distinct().over("stimulus") | pl.col("onset_ms").is_null()
     return table.with_columns(pl.when(is_new).then("x")).drop(LINE).with_row_index(ROW)
+
+
+def _is_untimed(name: str, rows: pl.DataFrame) -> bool:
+    """Gaze without times takes an animated picture for its first frame."""
+    return not rows.filter(stimulus=name)["onset_ms"].count()
 
 
 def _gaze_by_stimulus(rows: pl.DataFrame) -> dict[str, Fixations]:
@@ -226,9 +240,13 @@ def _read_about(path: Path) -> dict[str, Any]:
 
 
 def _stimulus(
-    study: str, file: Path, gaze: Fixations | None, facts: dict[str, Any], spread: Spread
+    study: str,
+    file: Path,
+    clip: Clip | None,
+    gaze: Fixations | None,
+    facts: dict[str, Any],
+    spread: Spread,
 ) -> Stimulus:
-    clip = open_clip(file, fps=facts.get("fps")) if is_clip(file) else None
     width, height = (clip.width, clip.height) if clip else picture_size(file)
     gaze = gaze or _NO_GAZE
     inside = spread.add(gaze.x, gaze.y, width, height)
