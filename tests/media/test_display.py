@@ -11,10 +11,11 @@ import pytest
 from av.stream import Disposition
 from PIL import Image, PngImagePlugin
 
+import gazecast
 from gazecast.media.encoding import Encoding
 from gazecast.media.hdr import HLG, PQ, Colours, for_ordinary_screen
 from gazecast.media.images import load_picture
-from gazecast.media.native import Filters, blank_like, planes
+from gazecast.media.native import blank_like, cropped, planes
 from gazecast.media.original import save_part
 from gazecast.media.sources import is_clip, open_clip
 from gazecast.media.video_writer import write_video
@@ -92,7 +93,7 @@ def test_the_stated_matrix_and_range_are_used_and_kept(encode, matrix, colour_ra
 def test_untagged_hd_keeps_its_colours_in_a_player_when_made_small(encode, tmp_path):
     clip = open_clip(encode("a.mp4", [np.zeros((720, 1280, 3), np.uint8)], "libx264", "yuv420p"))
     with write_video(tmp_path / "small.mp4", fps=25, source=clip) as write:
-        write(Filters("crop=200:200")(next(iter(clip)).native()), 0)
+        write(cropped(next(iter(clip)).native(), 0, 0, 200, 200), 0)
     with av.open(str(tmp_path / "small.mp4")) as container:
         assert next(container.decode(video=0)).colorspace == 1
 
@@ -118,6 +119,23 @@ def test_hdr_is_tone_mapped_to_be_seen_and_kept_to_be_written(encode, transfer, 
         return [*parts[::2] / parts[1::2], *clip.light_levels["CONTENT_LIGHT_LEVEL"]]
 
     assert stated(copy) == pytest.approx(stated(source), abs=1e-3)
+
+
+@pytest.mark.parametrize("layout", ["yuv420p", "yuv420p10le"])
+@pytest.mark.parametrize(("x", "y"), [(0, 0), (35, 0), (36, 21), (79, 59)])
+def test_a_native_crop_may_begin_at_any_pixel(encode, layout, x, y):
+    (frame,) = open_clip(encode("a.mkv", [PHOTO], "ffv1", layout))
+    part = cropped(frame.native(), x, y, 80, 60).to_ndarray(format="rgb24")
+    assert error(part, PHOTO[y : y + 60, x : x + 80]) < 3
+
+
+def test_a_crop_of_hdr_looks_like_its_original(cases, tmp_path):
+    x, y, width, height = gazecast.crop(
+        cases / "hlg.mp4", aspect="9:16", out=tmp_path / "a.mp4"
+    ).window
+    expected, written = load_picture(cases / "left.png").rgb, open_clip(tmp_path / "a.mp4")
+    assert written.is_hdr
+    assert error(next(iter(written)).rgb(), expected[y : y + height, x : x + width]) < 4
 
 
 @pytest.mark.parametrize("transfer", [PQ, HLG])

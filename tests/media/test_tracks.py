@@ -94,6 +94,16 @@ def test_a_live_writer_holds_back_few_frames(codec):
     assert len(list(open_pipe(io.BytesIO(pipe.getvalue())))) == 25
 
 
+@pytest.mark.parametrize("codec", ["h264", "hevc", "av1"])
+@pytest.mark.parametrize("count", [1, 2, 3, 25])
+def test_a_steady_rate_stays_exact_at_any_length(tmp_path, codec, count):
+    clip = open_clip(write_clip(tmp_path / "a.mp4", FRAMES[:count]))
+    copy(clip, tmp_path / "out.mp4", codec=codec)
+    written = open_clip(tmp_path / "out.mp4")
+    assert (written.fps, len(list(written))) == (25, count)
+    assert written.span_s() == pytest.approx((0, count / 25))
+
+
 def test_a_pipe_gives_frames_before_it_ends_and_only_once(tmp_path):
     content = write_clip(tmp_path / "a.mkv", FRAMES * 3).read_bytes()
     reading, writing = os.pipe()

@@ -70,16 +70,14 @@ class CropResult(Result):
         return None
 
     def _film(self, clip: Clip, file: Path) -> list[str]:
-        from gazecast.media.native import Filters
+        from gazecast.media.native import cropped
         from gazecast.media.video_writer import write_video
 
         assert self.path is not None
         frames = _counted(read_ahead(clip, native=True), clip, self._progress, 1, 2)
-        cropped = Filters(f"crop={self.window.width}:{self.window.height}:exact=1")
         with write_video(file, fps=clip.fps, source=clip) as write:
             for frame, x, y in zip(frames, self.path.x, self.path.y, strict=True):
-                cropped.send("crop", x=x, y=y)
-                write(cropped(frame.native()), frame.time_s)
+                write(cropped(frame.native(), x, y, *self.window[2:]), frame.time_s)
         return write.notes
 
 

@@ -94,6 +94,15 @@ def blank_like(frame: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
     return blank
 
 
+def cropped(frame: av.VideoFrame, x: int, y: int, width: int, height: int) -> av.VideoFrame:
+    """A copy of a rectangle. At an odd `x`, FFmpeg's `crop` garbles the colours of 10 bits."""
+    part = av.VideoFrame(width, height, frame.format.name)
+    copy_colour_tags(frame, part)
+    for target, source, step in zip(planes(part), planes(frame), (1, 2, 2), strict=True):
+        target[:] = source[y // step :, x // step :][: target.shape[0], : target.shape[1]]
+    return part
+
+
 def from_pixels(pixels: Array) -> av.VideoFrame:
     """An RGB or grey array as a frame. An odd side grows by one repeated pixel."""
     if pixels.ndim == 2:
@@ -111,9 +120,8 @@ def from_pixels(pixels: Array) -> av.VideoFrame:
 def from_picture(rgb: Array) -> av.VideoFrame:
     """As `from_pixels`, at the picture's exact size."""
     frame, (height, width) = from_pixels(rgb), rgb.shape[:2]
-    if (frame.height, frame.width) == (height, width):
-        return frame
-    return Filters(f"crop={width}:{height}:0:0:exact=1")(frame)
+    is_even = (frame.height, frame.width) == (height, width)
+    return frame if is_even else cropped(frame, 0, 0, width, height)
 
 
 def copy_colour_tags(source: object, target: object) -> None:

@@ -21,7 +21,6 @@ _TEXT_SUBTITLES = frozenset({"mov_text", "subrip", "srt", "ass", "ssa", "webvtt"
 # Camera data, such as the place of a recording, stays behind.
 _FILE_TAGS = ("title", "artist", "copyright")
 _TRACK_TAGS = ("language", "title", "handler_name")
-_BROKEN_SOUND = "Some of the sound is damaged, and was left out."
 _LEAD_IN_S = 0.1
 """Sound from before the first frame that a decoder may need to start on."""
 
@@ -84,8 +83,11 @@ class Tracks:
             try:
                 self._target.mux(packet)
             except av.InvalidDataError:
-                if _BROKEN_SOUND not in self.notes:
-                    self.notes.append(_BROKEN_SOUND)
+                self._note("Some of the sound is damaged, and was left out.")
+
+    def _note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
 
     def _add(self, stream: Stream) -> None:
         codec = stream.codec_context.codec.canonical_name if stream.codec_context else None
@@ -99,16 +101,16 @@ class Tracks:
                 added, recoder = _copied(stream, self._target)
             else:
                 added, recoder = _as_aac(stream, self._target)
-                self.notes.append(f"{name} was re-encoded as AAC.")
+                self._note(f"{name} was re-encoded as AAC.")
         elif stream.type == "subtitle" and is_held:
             added, recoder = _copied(stream, self._target)
         elif codec in _TEXT_SUBTITLES:
-            added, recoder = _as_text(stream, self._target, text_codec)
+            added, recoder = _as_text(stream, self._target, text_codec, self._note)
             if codec in ("ass", "ssa"):
-                self.notes.append(f"{name} keeps its text, but not all of its styling.")
+                self._note(f"{name} keeps its text, but not all of its styling.")
         else:
             if not self._is_rebuilt(stream):
-                self.notes.append(f"{name} could not be kept.")
+                self._note(f"{name} could not be kept.")
             return
         added.metadata.update(_tags(stream.metadata, _TRACK_TAGS))
         added.disposition = stream.disposition
@@ -166,13 +168,20 @@ def _as_aac(stream: Any, target: OutputContainer) -> tuple[Stream, _Recoder]:
     return aac, recode
 
 
-def _as_text(stream: Any, target: OutputContainer, codec: str) -> tuple[Stream, _Recoder]:
+def _as_text(
+    stream: Any, target: OutputContainer, codec: str, note: Callable[[str], None]
+) -> tuple[Stream, _Recoder]:
     text: Any = target.add_stream(codec, time_base=stream.time_base)
     stream.codec_context.open(strict=False)
     text.codec_context.subtitle_header = stream.codec_context.subtitle_header
+    shown_until = 0
 
     def recode(packet: "Packet | None") -> Iterator[Packet]:
+        nonlocal shown_until
         if packet is not None and (lines := stream.decode2(packet)):
+            if codec == "mov_text" and (packet.pts or 0) < shown_until:
+                note("MP4 shows one subtitle at a time, so those that overlap follow one another.")
+            shown_until = (packet.pts or 0) + (packet.duration or 0)
             made = text.codec_context.encode_subtitle(lines)
             made.stream, made.time_base = text, packet.time_base
             made.pts, made.dts, made.duration = packet.pts, packet.dts, packet.duration

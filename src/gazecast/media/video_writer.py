@@ -1,7 +1,7 @@
 """Writing video that keeps its source's timing, colours and other tracks."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -16,7 +16,7 @@ from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.media.clips import Clip
-from gazecast.media.container import PIPE_NAME
+from gazecast.media.container import PIPE_NAME, Packet
 from gazecast.media.encoding import CODECS, Encoding
 from gazecast.media.hdr import Colours
 from gazecast.media.native import (
@@ -36,6 +36,8 @@ from gazecast.media.video import Contents, Video
 _TICK_S = Fraction(1, 90_000)
 _FILE_OPTIONS = {"movflags": "+faststart"}
 _PIPE_OPTIONS = {"cluster_time_limit": "0", "flush_packets": "1", "max_interleave_delta": "1"}
+_FRAMES_OF_X265_DELAY = 2
+"""Given no more frames than this, it leaves their decoding times undefined."""
 _PER_SCENE_HDR = {"DOVI_METADATA": "Dolby Vision", "DYNAMIC_HDR_PLUS": "HDR10+"}
 
 
@@ -92,7 +94,7 @@ class VideoWriter:
         self._tracks: Tracks | None = None
         self._to_even_size: Filters | None = None
         self._zero_s, self._last_tick, self._count = 0.0, -1, 0
-        self._last_ticks = self._usual_ticks = round(1 / fps / _TICK_S)
+        self._usual_ticks = round(1 / fps / _TICK_S)
 
     def __call__(self, picture: av.VideoFrame | Array, time_s: float) -> None:
         frame = picture if isinstance(picture, av.VideoFrame) else from_pixels(picture)
@@ -104,7 +106,7 @@ class VideoWriter:
         # An encoder would otherwise copy the source's choice of key frames and B-frames.
         frame.pts, frame.time_base, frame.pict_type = self._last_tick, _TICK_S, PictureType.NONE
         self._count += 1
-        self._encode(self._stream, frame)
+        self._mux(self._stream.encode(frame))
         if self._tracks:
             self._tracks.copy_until(time_s)
 
@@ -112,19 +114,29 @@ class VideoWriter:
         """Write what is still held back."""
         if self._stream is None:
             raise GazecastError("there are no frames to write")
-        if self._source and self._source.frame_count == self._count:
-            end_tick = round((self._source.span_s()[1] - self._zero_s) / _TICK_S)
-            self._last_ticks = max(end_tick - self._last_tick, 0) or self._usual_ticks
-        self._encode(self._stream, None)
+        held_back, end_tick = self._stream.encode(None), self._unusual_end_tick()
+        if self._count <= _FRAMES_OF_X265_DELAY:
+            for packet in held_back:
+                packet.dts = packet.pts
+        self._mux(held_back[:-1])
+        # An MP4 takes its length from the packet that is decoded last, even if it is a B-frame.
+        for packet in held_back[-1:]:
+            self._mux([packet], end_tick and end_tick - (packet.pts or 0))
         if self._tracks:
             self._tracks.finish()
             self.notes += self._tracks.notes
 
-    def _encode(self, stream: VideoStream, frame: av.VideoFrame | None) -> None:
-        for packet in stream.encode(frame):
-            # Without a duration, players drop the last frame.
-            is_last = packet.pts == self._last_tick
-            packet.duration = self._last_ticks if is_last else self._usual_ticks
+    def _unusual_end_tick(self) -> int | None:
+        """When the source ends, if its last frame stays far longer or shorter than most do."""
+        if self._source is None or self._source.frame_count != self._count:
+            return None
+        end_tick = round((self._source.span_s()[1] - self._zero_s) / _TICK_S)
+        frames = (end_tick - self._last_tick) / self._usual_ticks
+        return end_tick if 0 < frames < 0.5 or frames > 1.5 else None
+
+    def _mux(self, packets: Iterable[Packet], ticks: int | None = None) -> None:
+        for packet in packets:
+            packet.duration = ticks or self._usual_ticks  # Without it players drop the last frame.
             self._container.mux(packet)
 
     def _begin(self, frame: av.VideoFrame, time_s: float) -> VideoStream:
