@@ -101,3 +101,21 @@ def test_one_input_opens_straight_away(open_page, site):
     page = open_page(path)
     page.wait_for_selector("#viewer:not([hidden])")
     assert path.name == "2.html" and not page.locator("#back").is_visible()
+
+
+def test_recorded_gaze_is_counted_not_blurred(open_page, tmp_path):
+    save_picture(photo(), tmp_path / "lab/stimuli/a.png")
+    write_clip(tmp_path / "lab/stimuli/b.mp4", [photo()] * 20)
+    looks = "p,150,120,0,100", "p,170,120,100,100", "p,170,120,200,100", "p,170,120,300,500"
+    rows = [f"{name},{look}" for name in ("a.png", "b.mp4") for look in looks]
+    header = "stimulus,observer,x,y,onset_ms,duration_ms"
+    (tmp_path / "lab/fixations.csv").write_text("\n".join([header, *rows]))
+    gazecast.predict(tmp_path / "lab/stimuli", model=tmp_path / "lab", out=tmp_path / "a.html")
+    page = open_page(tmp_path / "a.html")
+    open_item(page, 0)
+    drag(page, (0.1, 0.1), (0.5, 0.9))
+    assert share(page) == 0.25
+    page.click("#next")
+    page.wait_for_selector("h1:text('b.mp4')")
+    drag(page, (0.1, 0.1), (0.5, 0.9))
+    assert share(page) == 1 and "12.5% over the clip" in page.locator("#regions").inner_text()

@@ -24,13 +24,13 @@ class RegionShare:
     """The ends of the share's 90% interval; None where the model's error is not measured."""
     lift: float
     """Share over area: above 1, the region draws more than its size would give it."""
-    seen_first: float
-    """The chance that an observer looks at it within the first few fixations."""
+    seen_first: float | None
+    """The chance of a look at it within the first few fixations; None if no order was recorded."""
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """Shares through a video, each as moments x regions."""
+    """Shares through a video, each as moments x regions. NaN where no gaze was recorded."""
 
     time_s: Array
     share: Array

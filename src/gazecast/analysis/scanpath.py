@@ -48,7 +48,7 @@ class Habits:
 
 @dataclass(frozen=True, eq=False)
 class Scanpath:
-    """One simulated observer's fixations in order, in stimulus pixels."""
+    """One observer's fixations in order, in stimulus pixels."""
 
     x: Array
     y: Array
@@ -57,6 +57,11 @@ class Scanpath:
 
     def __len__(self) -> int:
         return len(self.x)
+
+    @property
+    def numbers(self) -> Array:
+        """Each fixation's place in its trial, from 1."""
+        return np.arange(1, len(self) + 1)
 
 
 class Viewers:

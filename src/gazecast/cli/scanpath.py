@@ -21,7 +21,10 @@ from gazecast.files import DEFAULT_OUT
 
 def command(
     source: InputArgument,
-    observers: Annotated[int, typer.Option("--observers", help="How many scanpaths.")] = 1,
+    observers: Annotated[
+        int | None,
+        typer.Option("--observers", help="How many scanpaths.  [default: 1, or all of a study's]"),
+    ] = None,
     fixations: Annotated[
         int | None,
         typer.Option("--fixations", help="In each.  [default: 10, or to the end of a video]"),
@@ -39,7 +42,7 @@ def command(
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Draw sequences of fixations that an observer might make."""
+    """Draw sequences of fixations that an observer might make, or that a study recorded."""
     from gazecast.jobs.scanpath import scanpath
 
     with progress_bar("Looking") as progress:

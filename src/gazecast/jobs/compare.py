@@ -21,7 +21,7 @@ from gazecast.jobs.measuring import (
     SHARE_COLUMNS,
     RegionsResult,
     margins_for,
-    measure,
+    measure_regions,
     outputs_for,
     share_row,
 )
@@ -126,7 +126,7 @@ def compare(
     shapes = _shapes(subjects, regions, regions_by_version)
     margins = margins_for(subjects[0], errors_from, where)
     measured = [
-        measure(subject, own, margins, first_fixations, outputs_for(subject, inputs))
+        measure_regions(subject, own, margins, first_fixations, outputs_for(subject, inputs))
         for subject, own in zip(subjects, shapes, strict=True)
     ]
     changes = [

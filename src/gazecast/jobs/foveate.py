@@ -8,11 +8,14 @@ from typing import TypeAlias
 
 import numpy as np
 
+from gazecast.analysis.counting import recorded_paths
+from gazecast.analysis.scanpath import Scanpath, Viewers, draw_scanpath
 from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError, option
 from gazecast.files import DEFAULT_OUT, PathLike
 from gazecast.jobs.destination import Destination, inputs_in
 from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.scanpath import showings_for
 from gazecast.jobs.subject import Source, name_of, paths_of
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip, read_ahead
@@ -26,6 +29,8 @@ Points: TypeAlias = Sequence[Sequence[float]]
 _Views: TypeAlias = Iterator[tuple[Image, float]]
 
 _SCANPATH_FPS = 25
+_UNTIMED_MS = 300
+"""How long a fixation is shown whose times were not recorded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +83,8 @@ def foveate_file(
 
     With `follow`, the eye moves as `model` predicts: through a clip, or along a scanpath of
     `fixations` over a picture. That is written as video, or as one picture with a fovea at every
-    fixation if `out` names a picture. Without `out`, it goes to the commands' usual folder.
+    fixation if `out` names a picture. A study as the model gives its first trial, as recorded.
+    Without `out`, it goes to the commands' usual folder.
 
     >>> gazecast.foveate_file("photo.jpg", at=[(140, 60)], out="seen").written[0].name
     'photo_foveated.png'
@@ -95,18 +101,29 @@ def foveate_file(
     outputs = Outputs(names, [*paths_of(medium), *inputs_in(*provider.files if provider else ())])
     destination = outputs.claim(out, overwrite)
     points, still = _checked(at, medium) if len(at) else None, None
+    path, notes = None, []
+    if provider and provider.is_recorded:
+        showings = showings_for(provider, medium)
+        whole = medium.is_video or showings.are_samples
+        path = next(recorded_paths(showings, None if whole else max(fixations, 1)))
+        notes = [f"The eye is that of {path.label}; {option('where')} chooses another."]
 
     if isinstance(medium, Clip):
         views = partial(_clip_views, medium, points, provider, seed, viewing)
+        if path:
+            views = partial(_recorded_views, medium, path, viewing)
         count = medium.frame_count
     else:
         (frame,), ends = medium, [0]
         image = frame.rgb()
         if provider:
-            points, ends = _scanpath(medium, provider, fixations, seed)
+            drawn = path or draw_scanpath(
+                next(provider.follow(medium))[1], fixations=fixations, seed=seed
+            )
+            points, ends = np.column_stack([drawn.x, drawn.y]), _last_frames(drawn)
         views, count = partial(_still_views, image, points, ends, viewing), ends[-1]
         still = partial(foveate, image, points, viewing=viewing)
-    result = FoveateResult(medium, views, count, still, progress, _outputs=outputs)
+    result = FoveateResult(medium, views, count, still, progress, notes=notes, _outputs=outputs)
     return replace(result._written_to(destination), _progress=no_progress)
 
 
@@ -131,22 +148,26 @@ def _clip_views(
         for frame in read_ahead(clip, [full_size]):
             yield foveate(frame.rgb(), points, viewing=viewing), frame.time_s
         return
-    from gazecast.analysis.scanpath import Viewers
-
     viewer = Viewers(seed=seed)
     frames = read_ahead(clip, [full_size, model.input_shape(clip.width, clip.height)])
     for frame, prediction in model.follow(frames):
         yield foveate(frame.rgb(), viewer.watch(prediction), viewing=viewing), frame.time_s
 
 
-def _scanpath(still: Still, model: Provider, fixations: int, seed: int) -> tuple[Array, list[int]]:
-    """The fixations, and the frame of the film at which each ends."""
-    from gazecast.analysis.scanpath import draw_scanpath
+def _recorded_views(clip: Clip, path: Scanpath, viewing: Viewing) -> _Views:
+    """The eye stays where it last was, between fixations and while it is off the clip."""
+    for frame in read_ahead(clip, [(clip.height, clip.width)]):
+        latest = max(np.count_nonzero(path.onset_ms <= round(1000 * frame.time_s, 6)) - 1, 0)
+        yield foveate(frame.rgb(), (path.x[latest], path.y[latest]), viewing=viewing), frame.time_s
 
-    path = draw_scanpath(next(model.follow(still))[1], fixations=fixations, seed=seed)
-    ends_ms = np.array([*path.onset_ms[1:], path.onset_ms[-1] + path.duration_ms[-1]])
-    ends = np.ceil(ends_ms * _SCANPATH_FPS / 1000).astype(int).tolist()
-    return np.column_stack([path.x, path.y]), ends
+
+def _last_frames(path: Scanpath) -> list[int]:
+    """The frame of the film at which each fixation ends."""
+    lasts_ms = np.diff(path.onset_ms, append=np.nan)
+    lasts_ms = np.where(lasts_ms >= 0, lasts_ms, path.duration_ms)
+    ends_ms = np.nan_to_num(lasts_ms, nan=_UNTIMED_MS).cumsum()
+    ends: list[int] = np.ceil(ends_ms * _SCANPATH_FPS / 1000).clip(1).astype(int).tolist()
+    return ends
 
 
 def _still_views(image: Image, points: Array | None, ends: list[int], viewing: Viewing) -> _Views:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gazecast.analysis.counting import counted_shares, counted_timeline, membership, seen_in_first
 from gazecast.analysis.findings import RegionShare, Timeline
 from gazecast.analysis.intervals import Kind, Margins, shipped_margins
 from gazecast.analysis.region_input import write_boxes
@@ -19,7 +20,7 @@ from gazecast.errors import GazecastError, option
 from gazecast.files import PathLike
 from gazecast.jobs.result import Outputs, Result, table_of
 from gazecast.jobs.subject import Subject
-from gazecast.jobs.text import Block, TextTable
+from gazecast.jobs.text import Block, TextTable, counted
 from gazecast.models.registry import Where
 from gazecast.report.regions import RegionPanel, regions_picture
 
@@ -62,7 +63,8 @@ class RegionsResult(Result):
                 for time_s, moment in zip(line.time_s.tolist(), values, strict=True)
                 for shape, own in zip(self._panel.shapes, moment, strict=True)
             )
-            tables["timeline"] = table_of(rows, ("time_s", "region", "share", "low", "high"))
+            columns = ("time_s", "region", "share", "low", "high")
+            tables["timeline"] = table_of(rows, columns).fill_nan(None)
         return tables
 
     def _shown(self) -> RegionPanel:
@@ -83,7 +85,7 @@ class RegionsResult(Result):
                 "-" if one.low is None or one.high is None else percent_range(one.low, one.high),
                 percent(one.area),
                 f"{one.lift:.1f}",
-                percent(one.seen_first),
+                "-" if one.seen_first is None else percent(one.seen_first),
                 ",".join(f"{value:.0f}" for value in one.bounds),
             )
             for one in self.regions
@@ -105,7 +107,7 @@ def outputs_for(subject: Subject, inputs: Sequence[Path], *, hot_spots: bool = F
     return Outputs({kind: f"{subject.stem}_{ending}" for kind, ending in endings.items()}, inputs)
 
 
-def measure(
+def measure_regions(
     subject: Subject,
     shapes: Sequence[Region],
     margins: dict[Kind, Margins],
@@ -115,16 +117,35 @@ def measure(
     """The result for regions that are already in the subject's pixels."""
     if not 1 <= first_fixations <= MAX_FIRST_FIXATIONS:
         raise GazecastError(f"{option('first_fixations')} runs from 1 to {MAX_FIRST_FIXATIONS}")
+    is_recorded = subject.model.is_recorded
     viewers = Viewers(SIMULATED_OBSERVERS, fixations=first_fixations, natural=True)
     meter, times_s, moments = None, [], []
     for look in subject.looks():
         meter = meter or Meter(shapes, look)
         times_s.append(look.time_s)
         moments.append(meter.shares(look))
-        (viewers.watch if subject.is_video else viewers.inspect)(look)
+        if not is_recorded:
+            (viewers.watch if subject.is_video else viewers.inspect)(look)
     assert meter is not None
     by_moment, areas = np.array(moments), meter.areas
-    shares, seen = by_moment.mean(axis=0), chances_of_being_seen(shapes, viewers.scanpaths())
+    shares, seen, notes = by_moment.mean(axis=0), np.array([None] * len(shapes)), []
+    if not is_recorded:
+        seen = chances_of_being_seen(shapes, viewers.scanpaths())
+    elif (showings := subject.model.showings(subject.medium)) is None:
+        notes = ["No first looks: a study of maps has no order of looks. Shares are of its map."]
+    else:
+        inside = membership(shapes, showings.gaze)
+        shares = counted_shares(inside, showings)
+        if subject.is_video:
+            by_moment = counted_timeline(shapes, showings, np.array(times_s))
+        if showings.are_samples:
+            notes = ["No first looks: the study's rows are raw samples, not fixations."]
+        elif not (showings.ordinal <= first_fixations).any():
+            notes = [f"No first looks: no fixation here is among the first {first_fixations}."]
+        else:
+            seen = seen_in_first(inside, showings, first_fixations)
+        rows = counted(len(showings.gaze), "sample" if showings.are_samples else "fixation")
+        notes += [f"{subject.name}: counted from {rows} in {counted(len(showings), 'trial')}."]
     lifts = shares / np.maximum(areas, 1e-12)
 
     whole = margins.get("clip" if subject.is_video else "still")
@@ -148,7 +169,7 @@ def measure(
         timeline,
         RegionPanel(subject.name, subject.backdrop, subject.overall, shapes, found),
         _credit(subject),
-        notes=([] if whole else [_why_no_intervals(subject)]) + _notes_on(shapes, subject),
+        notes=([] if whole else [_why_no_intervals(subject)]) + notes + _notes_on(shapes, subject),
         _outputs=outputs,
     )
 

@@ -40,7 +40,7 @@ class Predicting(Work):
         frames: Iterable[Frame]
         notes: list[str] = []
         if self.has_page:
-            from gazecast.report.explorer import ClipRecorder, picture_item
+            from gazecast.report.explorer import ClipRecorder, picture_item, with_gaze
         with ExitStack() as stack:
             if is_clip(item.path):
                 medium = open_clip(item.path, fps=self.fps, decoder_threads=task.threads)
@@ -65,4 +65,6 @@ class Predicting(Work):
             part = recorder.finish() if recorder else None
             if isinstance(medium, Still) and self.has_page:
                 part = picture_item(title, medium.picture.rgb, prediction)
+        if part and (showings := self.model.showings(medium)):
+            part = with_gaze(part, showings)
         return Done(notes, part)

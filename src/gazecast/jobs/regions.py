@@ -7,7 +7,7 @@ from gazecast.analysis.region_input import RegionSource, read_regions, region_fi
 from gazecast.analysis.shapes import Region
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
-from gazecast.jobs.measuring import RegionsResult, margins_for, measure, outputs_for
+from gazecast.jobs.measuring import RegionsResult, margins_for, measure_regions, outputs_for
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.models.registry import ModelSource, Where, load
@@ -29,7 +29,8 @@ def regions(
     """Measure the attention on `regions`, or else on the main hot spots.
 
     Intervals come from the model's shipped errors, or from those on the study `errors_from`.
-    `where` chooses a part of that study, or of a study that is the model. `out` takes a picture and tables.
+    `where` chooses a part of that study, or of a study that is the model.
+    `out` takes a picture and tables.
 
     >>> face = gazecast.regions("photo.jpg", {"face": (110, 20, 70, 80)})["face"]
     >>> face.area < face.low < face.share < face.high
@@ -45,4 +46,5 @@ def regions(
     else:
         shapes = read_regions(regions, subject.width, subject.height)
     margins = margins_for(subject, errors_from, where)
-    return measure(subject, shapes, margins, first_fixations, outputs)._written_to(destination)
+    result = measure_regions(subject, shapes, margins, first_fixations, outputs)
+    return result._written_to(destination)

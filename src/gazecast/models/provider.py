@@ -28,6 +28,7 @@ from gazecast.prediction import (
 from gazecast.vision.resample import resize, shrunk_shape, working_shape
 
 if TYPE_CHECKING:
+    from gazecast.study.showings import Showings
     from gazecast.study.stimulus import Stimulus
 
 ClipSource: TypeAlias = "str | os.PathLike[str] | Clip | Iterable[PictureSource]"
@@ -107,6 +108,10 @@ class Provider(ABC):
     def lacking(self, paths: Sequence[Path]) -> set[Path]:
         """Those of a study's stimuli that it has no map for."""
         return set()
+
+    def showings(self, medium: Medium) -> "Showings | None":
+        """The trials on `medium`, if its maps are made of recorded fixations."""
+        return None
 
     def has_seen(self, stimulus: "Stimulus") -> bool:
         """Whether it was made from the gaze on `stimulus`, so that a score there would flatter."""

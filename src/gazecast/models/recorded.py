@@ -2,6 +2,7 @@
 
 import filecmp
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -13,6 +14,7 @@ from gazecast.media.medium import Frame, Medium
 from gazecast.media.schedule import frames_shown_at
 from gazecast.memo import once
 from gazecast.models.provider import Provider, Readings, state_of, whole_grid_shape, whole_screen
+from gazecast.study.showings import Showings, showings_of
 from gazecast.study.stimulus import Stimulus
 from gazecast.study.study import Study
 from gazecast.vision.resample import blur
@@ -40,6 +42,16 @@ class RecordedGaze(Provider):
             stimulus = stimulus or self._find(frame.source)
             if wanted:
                 yield from [(frame, whole_screen(_human_map(stimulus, frame), frame))] * wanted
+
+    def showings(self, medium: Medium) -> Showings | None:
+        stimulus = self._find(medium)
+        if stimulus.map_path:
+            return None
+        found = showings_of(self.study, stimulus)
+        across, down = medium.width / stimulus.width, medium.height / stimulus.height
+        # The medium may be a copy of another size.
+        gaze = replace(found.gaze, x=found.gaze.x * across, y=found.gaze.y * down)
+        return replace(found, gaze=gaze)
 
     def has_seen(self, stimulus: Stimulus) -> bool:
         """Whether any of the gaze that it holds is that stimulus's own."""

@@ -5,9 +5,9 @@ import tempfile
 import zlib
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from gazecast.prediction import Prediction
 from gazecast.report.overlay import heat_overlay, heat_palette
 from gazecast.report.pages import write_html
 from gazecast.vision.resample import resize, shrunk_shape
+
+if TYPE_CHECKING:
+    from gazecast.study.showings import Showings
 
 _PICTURE_PIXELS = 1400 * 1000
 _TALLEST_JPEG_PX = 30_000
@@ -46,6 +49,8 @@ class PageItem:
     maps: str
     """Deflated bytes, one a cell: the square root of the density, with each map's peak at 255."""
     times_s: list[float] | None = None
+    gaze: str | None = None
+    """If recorded, float32 for each fixation: x and y as fractions, and its start and end in s."""
 
 
 def picture_item(name: str, image: Image, prediction: Prediction) -> PageItem:
@@ -103,6 +108,15 @@ class ClipRecorder(ExitStack):
         self._encoding.close()
         maps = b"".join([*self._maps, self._deflater.flush()])
         return _item(self._name, *self._cover, self._path.read_bytes(), maps, self._times_s)
+
+
+def with_gaze(item: PageItem, showings: "Showings") -> PageItem:
+    """`item`, with the fixations that the page is to count. It does not say whose they are."""
+    gaze, (start_s, end_s) = showings.gaze, showings.stimulus.span_s
+    times_s = np.array([gaze.onset_ms, gaze.onset_ms + gaze.duration_ms]) / 1000
+    times_s = np.nan_to_num(times_s.clip(start_s, end_s) - start_s)
+    rows = np.column_stack([gaze.x / item.width, gaze.y / item.height, *times_s])
+    return replace(item, gaze=_base64(rows[np.argsort(gaze.x)].astype("<f4").tobytes()))
 
 
 def write_page(path: Path, items: Iterable[PageItem], *, model_name: str) -> None:

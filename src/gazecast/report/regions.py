@@ -126,9 +126,9 @@ def _row(
         for end in (low, high - 2):
             sheet.bar(end, y + 33, 2, 18, INK)
     looks = "the first look" if first_fixations == 1 else f"the first {first_fixations} looks"
-    facts = (
-        f"{region.lift:.1f}\u00d7 its area  \u00b7  {percent(region.seen_first)} see it in {looks}"
-    )
+    facts = f"{region.lift:.1f}\u00d7 its area"
+    if region.seen_first is not None:
+        facts += f"  \u00b7  {percent(region.seen_first)} see it in {looks}"
     sheet.text(left, y + 66, facts, 15, GREY)
 
 
@@ -137,15 +137,15 @@ def _lanes(sheet: Sheet, top: int, timeline: Timeline, regions: Sequence[RegionS
     start_s, span_s = timeline.time_s[0], max(float(np.ptp(timeline.time_s)), 1e-3)
     # A long clip has more moments than pixels; each point is then the mean of a run of them.
     runs = np.unique(np.linspace(0, len(timeline.time_s), (right - left) // 3, False).astype(int))
-    counts = np.diff(runs, append=len(timeline.time_s))
 
     def averaged(values: Array) -> Array:
-        means: Array = np.add.reduceat(values, runs) / counts
+        known = np.add.reduceat(~np.isnan(values), runs, dtype=float)
+        means: Array = np.add.reduceat(np.nan_to_num(values), runs) / np.where(known, known, np.nan)
         return means
 
     x = left + (averaged(timeline.time_s) - start_s) / span_s * (right - left)
     tallest = timeline.share if timeline.high is None else timeline.high
-    full_scale = max(math.ceil(10 * tallest[:, : len(regions)].max()), 1) / 10
+    full_scale = max(math.ceil(10 * np.nanmax(tallest[:, : len(regions)], initial=0)), 1) / 10
     sheet.text(MARGIN, top, "Share over time", 19, bold=True)
     for index, region in enumerate(regions):
         colour, floor = series_colour(index), top + 10 + _LANE_HEIGHT * (index + 1)
@@ -163,7 +163,8 @@ def _lanes(sheet: Sheet, top: int, timeline: Timeline, regions: Sequence[RegionS
             )
             sheet.fill(np.column_stack([[*x, *x[::-1]], [*low, *high[::-1]]]), paler(colour, 0.82))
         share = np.column_stack([x, floor - averaged(timeline.share[:, index]) * px_a_share])
-        sheet.line(np.vstack([share, share[-1:]]), colour, 2)
+        for part in np.ma.clump_unmasked(np.ma.masked_invalid(share[:, 1])):
+            sheet.line(np.vstack([share[part], share[part][-1:]]), colour, 2)
     steps_s = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
     step_s = next((step for step in steps_s if span_s / step <= 12), span_s / 12)
     for tick_s in np.arange(math.ceil(start_s / step_s) * step_s, start_s + span_s + 1e-6, step_s):

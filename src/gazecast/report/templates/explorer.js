@@ -33,6 +33,7 @@ async function showItem(index) {
   shown = { index, item, mapAt, painted: null };
   $("title").textContent = document.title = item.name;
   $("subtitle").textContent = `${item.width} × ${item.height} · ${settings.model}`;
+  $("share-kind").textContent = item.gaze ? "counted" : "expected";
   $("gallery").hidden = true;
   $("viewer").hidden = false;
   $("back").hidden = $("steps").hidden = items.length < 2;
@@ -90,7 +91,10 @@ function drawTimeline() {
       return editor.regions.map(({ box }) => shareOf(map, box));
     });
     editor.regions.forEach((region, k) => {
-      region.overall = shares.reduce((sum, row) => sum + row[k], 0) / times.length;
+      const { allGaze } = shown.mapAt(0);
+      region.overall = allGaze
+        ? countedShare(allGaze, region.box, ({ start, end }) => Math.max(end - start, 0))
+        : shares.reduce((sum, row) => sum + row[k], 0) / times.length;
       context.beginPath();
       times.forEach((time, index) => {
         context.lineTo((canvas.width * time) / (times.at(-1) || 1), 2 + (canvas.height - 4) * (1 - shares[index][k]));

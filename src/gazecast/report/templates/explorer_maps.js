@@ -11,16 +11,38 @@ async function unpackMaps(item) {
   const inflated = new Blob([bytesOf(item.maps)]).stream().pipeThrough(new DecompressionStream("deflate"));
   const roots = new Uint8Array(await new Response(inflated).arrayBuffer());
   const cells = item.rows * item.columns;
+  const gaze = item.gaze && unpackGaze(item);
   return (index) => {
     const values = new Float32Array(cells);
     let total = 0;
     for (let i = 0; i < cells; i++) total += values[i] = (roots[index * cells + i] / 255) ** 2;
-    return { values, total, rows: item.rows, columns: item.columns };
+    const time = item.times_s?.[index] + 1e-4;
+    const now = gaze && item.times_s ? gaze.filter(({ start, end }) => start <= time && time < end) : gaze;
+    return { values, total, rows: item.rows, columns: item.columns, gaze: now, allGaze: gaze };
   };
+}
+
+function unpackGaze(item) {
+  const numbers = new Float32Array(bytesOf(item.gaze).buffer);
+  return Array.from({ length: numbers.length / 4 }, (_, i) => {
+    const [x, y, start, end] = numbers.subarray(4 * i, 4 * i + 4);
+    return { x, y, start, end };
+  });
+}
+
+// Recorded fixations are counted, not blurred. NaN if there are none.
+function countedShare(gaze, [x, y, width, height], weightOf = () => 1) {
+  let inside = 0, total = 0;
+  for (const one of gaze) {
+    total += weightOf(one);
+    if (x <= one.x && one.x < x + width && y <= one.y && one.y < y + height) inside += weightOf(one);
+  }
+  return inside / total;
 }
 
 // `box` is x, y, width and height as fractions of the picture. Cut cells count in part.
 function shareOf(map, [x, y, width, height]) {
+  if (map.gaze) return countedShare(map.gaze, [x, y, width, height]);
   const left = x * map.columns, right = Math.min((x + width) * map.columns, map.columns);
   const top = y * map.rows, bottom = Math.min((y + height) * map.rows, map.rows);
   let sum = 0;

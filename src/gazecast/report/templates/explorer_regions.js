@@ -2,7 +2,7 @@
 
 const $ = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const percent = (share) => (Number.isNaN(share) ? "–" : `${(100 * share).toFixed(1)}%`);
 const REGION_COLOURS = ["#7b2ff2", "#d6217d", "#0b7f6b", "#1f5fe0", "#b85c00", "#465063"];
 
 // Names are users' text, so they only ever go in as text nodes or values.
@@ -77,7 +77,7 @@ class RegionEditor {
       Object.assign(outline.style, { left, top, width, height });
       outline.firstChild.textContent = `${percent(share)} ${name}`;
       row.querySelector("b").textContent = percent(share);
-      const facts = [`${percent(area)} of the area`, `lift ${area ? (share / area).toFixed(1) : "–"}×`];
+      const facts = [`${percent(area)} of the area`, `lift ${area && share >= 0 ? (share / area).toFixed(1) : "–"}×`];
       if (overall !== undefined) facts.push(`${percent(overall)} over the clip`);
       row.querySelector("small").textContent = facts.join(" · ");
     }
