@@ -115,8 +115,8 @@ def test_hdr_is_tone_mapped_to_be_seen_and_kept_to_be_written(encode, transfer, 
     assert {tag: getattr(frame, tag) for tag in tags} == tags
 
     def stated(clip):
-        parts = np.frombuffer(clip.light_levels["MASTERING_DISPLAY_METADATA"], np.int32, 20)
-        return [*parts[::2] / parts[1::2], *clip.light_levels["CONTENT_LIGHT_LEVEL"]]
+        parts = np.frombuffer(clip.side_data["MASTERING_DISPLAY_METADATA"], np.int32, 20)
+        return [*parts[::2] / parts[1::2], *clip.side_data["CONTENT_LIGHT_LEVEL"]]
 
     assert stated(copy) == pytest.approx(stated(source), abs=1e-3)
 

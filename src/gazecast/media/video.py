@@ -49,8 +49,8 @@ class Video(Clip):
     """A clip that FFmpeg decodes."""
 
     display: Display
-    light_levels: dict[str, bytes]
-    """The first frame's side data about HDR, by FFmpeg's name for each kind."""
+    side_data: dict[str, bytes]
+    """The first frame's, by FFmpeg's name for each kind."""
 
     @abstractmethod
     def contents(self) -> AbstractContextManager[Contents]:
@@ -72,7 +72,7 @@ class Video(Clip):
         self.width, self.height = self.display.width, self.display.height
         check_size(str(name), self.width, self.height, MAX_FRAME_PIXELS)
         self.is_hdr = self.display.colours.is_hdr
-        self.light_levels = _side_data(first) if self.is_hdr else {}
+        self.side_data = _side_data(first)
 
     def _shown(self, decoded: Iterable[Timed]) -> Iterator[Frame]:
         converter = Converter(self.display)

@@ -38,6 +38,7 @@ _FILE_OPTIONS = {"movflags": "+faststart"}
 _PIPE_OPTIONS = {"cluster_time_limit": "0", "flush_packets": "1", "max_interleave_delta": "1"}
 _FRAMES_OF_X265_DELAY = 2
 """Given no more frames than this, it leaves their decoding times undefined."""
+_CAPTIONS = "A53_CC"
 _PER_SCENE_HDR = {"DOVI_METADATA": "Dolby Vision", "DYNAMIC_HDR_PLUS": "HDR10+"}
 
 
@@ -151,14 +152,14 @@ class VideoWriter:
                 f"fillborders=right={right}:bottom={bottom}:mode=smear",
             )
         if self._source:
-            self.notes += _losses(self._source, is_hdr)
+            self.notes += _losses(self._source, frame, stream)
         if self._contents:
             self._tracks = Tracks(self._contents, self._container, stream, time_s)
         return stream
 
     def _add_picture(self, frame: av.VideoFrame, is_hdr: bool) -> VideoStream:
         source, codec = self._source, self._encoding.codec_for(is_hdr=is_hdr)
-        light_levels = source.light_levels if is_hdr and isinstance(source, Video) else {}
+        light_levels = source.side_data if is_hdr and isinstance(source, Video) else {}
         if codec == "av1":  # It has no other switch for a page of chatter.
             os.environ.setdefault("SVT_LOG", "1")
         stream = self._container.add_stream(
@@ -188,12 +189,17 @@ def _guessed_matrix(width: int, height: int) -> int:
     return BT709_MATRIX if width >= 1280 or height > 576 else BT601_MATRIX
 
 
-def _losses(source: Clip, stays_hdr: bool) -> Iterator[str]:
+def _losses(source: Clip, first: av.VideoFrame, stream: VideoStream) -> Iterator[str]:
+    stays_hdr = Colours(first.color_primaries, first.color_trc).is_hdr
+    # Captions travel inside each frame, and only x264 writes them unasked.
+    has_captions = isinstance(source, Video) and _CAPTIONS in source.side_data
+    if has_captions and (_CAPTIONS not in first.side_data or stream.codec.name != "libx264"):
+        yield "The closed captions could not be kept."
     if source.is_transparent:
         yield "Transparency could not be kept, so the picture lies on a plain ground."
     if source.is_hdr and not stays_hdr:
         yield "HDR was tone-mapped for an ordinary screen."
     elif isinstance(source, Video):
         for kind, name in _PER_SCENE_HDR.items():
-            if kind in source.light_levels:
+            if kind in source.side_data:
                 yield f"The picture stays HDR, but its {name} metadata could not be kept."
