@@ -7,10 +7,12 @@ import harness
 import numpy as np
 
 from gazecast.study.importers.detection import detect_fixations
-from gazecast.study.importers.gaze_files import read_recording
+from gazecast.study.importers.eyes import with_eyes_merged
+from gazecast.study.importers.gaze_files import read_recordings
 from gazecast.study.importers.geometry import USUAL_DIAGONAL_DEGREES
 from gazecast.study.importers.options import ImportOptions
 from gazecast.study.importers.recording import Gaze
+from gazecast.study.importers.summary import Tally
 
 # Files that hold both. The screens of the last two are not stated, so usual ones are taken.
 FILES = {
@@ -46,12 +48,13 @@ def agreement(pattern, screen, detect):
     """The tracker's count, the detector's, and the share of samples that they label alike."""
     theirs = ours = alike = total = 0
     for path in sorted((harness.data_folder() / "formats").glob(pattern)):
-        recording = read_recording(path, ImportOptions())
+        recordings = read_recordings(path, ImportOptions())
+        (recording,) = with_eyes_merged(recordings, "both", Tally())
         width, height = screen if recording.units == "normalized" else (1, 1)
-        for viewing in recording.viewings:
-            seen = viewing.samples[~np.isnan(viewing.samples.x)]
+        for trial in recording.trials:
+            seen = trial.samples[~np.isnan(trial.samples.x)]
             seen = Gaze(seen.x * width, seen.y * height, seen.time_ms)
-            known = viewing.fixations[~np.isnan(viewing.fixations.x)]
+            known = trial.fixations[~np.isnan(trial.fixations.x)]
             found = detect(seen, px_per_degree=np.hypot(*screen) / USUAL_DIAGONAL_DEGREES)
             theirs, ours, total = theirs + len(known), ours + len(found), total + len(seen)
             alike += np.sum(covered(known, seen.time_ms) == covered(found, seen.time_ms))

@@ -30,9 +30,18 @@ def command(
         list[str] | None,
         _option(
             "ROLE=NAME",
-            "The column of stimulus, observer, trial, eye, valid, x, y, time, onset, end or "
-            "duration; its number if there is no header. Repeatable.",
+            "The column of stimulus, observer, trial, eye, valid, message, x, y, time, frame, "
+            "onset, end or duration; its number if there is no header. Repeatable.",
         ),
+    ] = None,
+    array: Annotated[str | None, _option("NAME", "The gaze's variable in a MATLAB file.")] = None,
+    keep: Annotated[
+        list[str] | None,
+        _option("NAME", "A further column or trial variable for the study. Repeatable."),
+    ] = None,
+    events: Annotated[
+        list[Path] | None,
+        _option("TABLE", "A table of trials, observers or messages, or a folder. Repeatable."),
     ] = None,
     rows: Annotated[str | None, _option("KIND", "What a row is: fixations or samples.")] = None,
     screen: Annotated[str | None, _option("WxH", "The screen's size in pixels.")] = None,
@@ -44,23 +53,41 @@ def command(
             "or stimulus if the gaze is in its coordinates.",
         ),
     ] = None,
-    units: Annotated[str | None, _option("UNIT", "Of positions: px or normalized.")] = None,
+    units: Annotated[
+        str | None, _option("UNIT", "Of positions: px, normalized, height, norm or deg.")
+    ] = None,
     origin: Annotated[
         str | None, _option("PLACE", "top-left, bottom-left, center or center-y-up.")
     ] = None,
     time_unit: Annotated[str | None, _option("UNIT", "s, ms, us or ns.")] = None,
     start: Annotated[
         str | None,
-        _option("WHEN", "When a stimulus appeared: first-row, zero, or an EyeLink message."),
+        _option("WHEN", "When a stimulus appeared: first-row, zero, a message or a column."),
+    ] = None,
+    end: Annotated[
+        str | None, _option("WHEN", "When it went: a length such as 3s, a message or a column.")
     ] = None,
     delay_ms: Annotated[float, _option("MS", "The stimulus appeared this much later.")] = 0.0,
     fps: Annotated[float | None, _option("RATE", "Of stimuli that are folders of frames.")] = None,
     px_per_degree: Annotated[
         float | None, _option("PX", "Screen pixels in a degree of visual angle.")
     ] = None,
+    saccade_speed: Annotated[
+        float | None,
+        _option("DEG/S", "Faster samples are no fixation.  [default: 30, or more in noise]"),
+    ] = None,
+    min_fixation_ms: Annotated[
+        float | None, _option("MS", "Drop shorter fixations found in samples.  [default: 60]")
+    ] = None,
+    max_gap_ms: Annotated[
+        float | None, _option("MS", "Bridge gaps in samples up to this.  [default: 75]")
+    ] = None,
+    merge_degrees: Annotated[
+        float | None, _option("DEG", "Merge fixations found this close.  [default: 0.5]")
+    ] = None,
     eye: Annotated[str, _option("WHICH", "both (the default), left or right.")] = "both",
     drop_first: Annotated[
-        bool, typer.Option("--drop-first", help="Drop each viewing's first fixation on a still.")
+        bool, typer.Option("--drop-first", help="Drop each trial's first fixation on a still.")
     ] = False,
     max_outside: Annotated[
         float | None, _option("SHARE", "How much gaze may miss the stimuli; 1 turns the check off.")
@@ -68,6 +95,9 @@ def command(
     keep_names: Annotated[
         bool, typer.Option("--keep-names", help="Keep observers' names in place of codes.")
     ] = False,
+    key: Annotated[
+        Path | None, _option("FILE", "Write the observers' names and codes to this CSV file.")
+    ] = None,
     overwrite: OverwriteOption = False,
     json: JsonOption = False,
 ) -> None:
@@ -84,6 +114,9 @@ def command(
             progress=progress,
             stimulus=stimulus,
             columns=dict(map(_role_and_name, column or [])),
+            array=array,
+            keep=keep or (),
+            events=events or (),
             rows=_word(rows),
             screen=_numbers(screen, "--screen", "1920x1080") if screen else None,
             placement=_numbers(str(placement), "--placement", "160,0,1600,1080")
@@ -93,13 +126,19 @@ def command(
             origin=_word(origin),
             time_unit=_word(time_unit),
             start=start,
+            end=end,
             delay_ms=delay_ms,
             fps=fps,
             px_per_degree=px_per_degree,
+            saccade_speed=saccade_speed,
+            min_fixation_ms=min_fixation_ms,
+            max_gap_ms=max_gap_ms,
+            merge_degrees=merge_degrees,
             eye=_word(eye),
             drop_first=drop_first,
             max_outside=max_outside,
             keep_names=keep_names,
+            key=key,
         )
     print_result(summary, json)
 

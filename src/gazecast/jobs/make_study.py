@@ -4,7 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,14 @@ import polars as pl
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike, workspace
 from gazecast.jobs.importing import import_options
+from gazecast.jobs.key_file import KeyFile
 from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.study_destination import StudyDestination
 from gazecast.media.images import PictureSource, load_picture, save_picture
 from gazecast.media.sources import is_media_file
 from gazecast.media.tags import copy_without_tags
 from gazecast.study.folder import Study, load_study
+from gazecast.study.importers.anonymity import disclosure
 from gazecast.study.importers.convert import convert
 from gazecast.study.importers.options import (
     Eye,
@@ -32,7 +34,7 @@ from gazecast.study.importers.options import (
 )
 from gazecast.study.importers.summary import Tally
 from gazecast.study.importers.table import read_gaze_frame
-from gazecast.study.writing import add_facts, observer_codes, write_study
+from gazecast.study.writing import add_facts, write_study
 
 
 def make_study(
@@ -43,6 +45,9 @@ def make_study(
     facts: Any = None,
     overwrite: bool = False,
     columns: Mapping[str, str] | None = None,
+    array: str | None = None,
+    keep: str | Iterable[str] = (),
+    events: PathLike | Iterable[PathLike] = (),
     rows: Rows | None = None,
     stimulus: str | None = None,
     screen: tuple[float, float] | None = None,
@@ -51,13 +56,19 @@ def make_study(
     origin: Origin | None = None,
     time_unit: TimeUnit | None = None,
     start: str | None = None,
+    end: str | None = None,
     delay_ms: float = 0.0,
     fps: float | None = None,
     px_per_degree: float | None = None,
+    saccade_speed: float | None = None,
+    min_fixation_ms: float | None = None,
+    max_gap_ms: float | None = None,
+    merge_degrees: float | None = None,
     eye: Eye = "both",
     drop_first: bool = False,
     max_outside: float | None = None,
     keep_names: bool = False,
+    key: PathLike | None = None,
 ) -> Study:
     """Make a study from gaze that is in memory.
 
@@ -82,15 +93,20 @@ def make_study(
     files = [Path(source) for source in named if isinstance(source, str | os.PathLike)]
     made_from = origin_of(table.hash_rows().sum())
     destination = StudyDestination(out, files, made_from, overwrite=overwrite)
+    key_file = KeyFile(key, destination.folder, [*files, *settings.events], overwrite=overwrite)
     recording = read_gaze_frame(table, settings)
     with workspace(destination.nearest_folder) as scratch:
         pictures = _gather(stimuli, scratch) if isinstance(stimuli, Mapping) else Path(stimuli)
-        placed = convert([recording], pictures, settings, Tally())
+        if isinstance(stimuli, Mapping) and len(stimuli) == 1:  # So every trial showed it.
+            pictures = next((path for path in pictures.iterdir() if path.is_file()), pictures)
+        placed = convert([recording], pictures, settings, tally := Tally())
+        shown = disclosure(placed, settings, tally)
         with destination.staged(media.path for media in placed) as folder:
-            write_study(folder, placed, observer_codes(placed, keep_names=keep_names), {})
+            write_study(folder, placed, shown, {})
             if facts is not None:
                 add_facts(folder, facts, replacing=True)
             load_study(folder)
+    key_file.write(shown.codes)
     return load_study(out)
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from gazecast.arrays import Array, Image
 from gazecast.media.images import load_picture
 from gazecast.media.schedule import frames_shown_at, thinned
-from gazecast.media.sources import natural_key, open_clip
+from gazecast.media.sources import natural_key
 from gazecast.report.sheet import INK, Sheet, fitted
-from gazecast.study.importers.convert import Placed
-from gazecast.study.importers.stimuli import Media
+from gazecast.study.importers.placed import Placed
+from gazecast.study.importers.stimuli import StimulusFile
 from gazecast.vision.resample import resize
 
 MAX_STILLS, MAX_CLIPS = 24, 6
@@ -35,12 +35,12 @@ class _Tile(NamedTuple):
     detail: str
 
 
-def contact_sheet(placed: Mapping[Media, Placed]) -> Image:
+def contact_sheet(placed: Mapping[StimulusFile, Placed]) -> Image:
     """Stills with their fixations, and clips at four moments, coloured by observer.
 
     Of a large study it shows the stimuli that most gaze missed, and an even sample of the rest.
     """
-    observers = sorted({name for entry in placed.values() for name, _ in entry.gaze})
+    observers = sorted({trial.observer for entry in placed.values() for trial in entry.trials})
     numbers = {name: at for at, name in enumerate(observers)}
     tiles: list[_Tile] = []
     for media in _chosen({m: p for m, p in placed.items() if m.span_ms}, MAX_CLIPS):
@@ -61,7 +61,7 @@ def _share_missed(entry: Placed) -> str:
     return f"{_missed(entry):.0%} off"
 
 
-def _chosen(placed: Mapping[Media, Placed], count: int) -> list[Media]:
+def _chosen(placed: Mapping[StimulusFile, Placed], count: int) -> list[StimulusFile]:
     ordered = sorted(placed, key=lambda media: natural_key(media.name))
     if len(ordered) <= count:
         return ordered
@@ -70,33 +70,35 @@ def _chosen(placed: Mapping[Media, Placed], count: int) -> list[Media]:
     return worst + thinned(rest, count - len(worst))
 
 
-def _tile_shape(media: Media) -> tuple[int, int]:
-    tallest_px = _TILE_HEIGHT_PX * (3 if media.height > 2 * media.width else 1)
-    return fitted(media.width, media.height, _TILE_WIDTH_PX, tallest_px)[::-1]
+def _tile_shape(media: StimulusFile) -> tuple[int, int]:
+    tallest_px = _TILE_HEIGHT_PX * (3 if media.medium.height > 2 * media.medium.width else 1)
+    return fitted(*media.size, _TILE_WIDTH_PX, tallest_px)[::-1]
 
 
 def _dots(
-    media: Media, entry: Placed, numbers: Mapping[str, int], time_ms: float | None = None
+    media: StimulusFile, entry: Placed, numbers: Mapping[str, int], time_ms: float | None = None
 ) -> Array:
     parts = [np.empty((0, 3))]
-    for observer, gaze in entry.gaze:
+    width, height = media.size
+    for trial in entry.trials:
+        gaze = trial.gaze
         if time_ms is not None:
             begun = gaze.time_ms < time_ms + _MOMENT_MS / 2
             gaze = gaze[begun & (gaze.end_ms > time_ms - _MOMENT_MS / 2)]
-        number = np.full(len(gaze), numbers[observer])
-        parts.append(np.column_stack([gaze.x / media.width, gaze.y / media.height, number]))
+        number = np.full(len(gaze), numbers[trial.observer])
+        parts.append(np.column_stack([gaze.x / width, gaze.y / height, number]))
     dots = np.concatenate(parts)
     return dots[:: len(dots) // _MAX_DOTS + 1]
 
 
-def _clip_tiles(media: Media, entry: Placed, numbers: Mapping[str, int]) -> Iterator[_Tile]:
+def _clip_tiles(media: StimulusFile, entry: Placed, numbers: Mapping[str, int]) -> Iterator[_Tile]:
     assert media.span_ms is not None
-    onsets_ms = [at for _, gaze in entry.gaze if len(gaze) for at in gaze.time_ms[[0, -1]]]
+    onsets_ms = [at for one in entry.trials if one.gaze for at in one.gaze.time_ms[[0, -1]]]
     first_ms, last_ms = min(onsets_ms or media.span_ms), max(onsets_ms or media.span_ms)
     length_ms = min(last_ms - first_ms, _CLIP_SHOWN_MS)
     times_s = (first_ms + length_ms * (np.arange(_COLUMNS) + 0.5) / _COLUMNS) / 1000
     moments, shape = iter(times_s), _tile_shape(media)
-    for frame, count in frames_shown_at(open_clip(media.path, fps=media.fps), times_s):
+    for frame, count in frames_shown_at(media.medium, times_s):
         for _ in range(count):
             time_s = next(moments)
             dots = _dots(media, entry, numbers, 1000 * time_s)

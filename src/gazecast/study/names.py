@@ -21,7 +21,7 @@ class StimulusNames:
         self._exact = set(names)
         self._similar = defaultdict(list)
         for name in sorted(self._exact):
-            self._similar[_spellings(_parts(name)[-1])[-1]].append(name)
+            self._similar[file_stem(name)].append(name)
 
     def __len__(self) -> int:
         return len(self._exact)
@@ -56,8 +56,29 @@ def without_suffix(name: str) -> str:
     return name.removesuffix(Path(name).suffix) if is_media_file(Path(name)) else name
 
 
+def file_stem(name: str) -> str:
+    """What all spellings of a stimulus's name have in common."""
+    return _spellings(_parts(name)[-1])[-1]
+
+
+def as_text(name: str) -> str:
+    """A file's name as its UTF-8 reads, where the locale has left bytes of it undecoded."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def words_of(name: str) -> tuple[str, ...]:
+    """The runs of letters and of digits in a name, without case or leading zeros."""
+    words = re.findall(r"\d+|[^\W\d_]+", name.casefold())
+    return tuple(word.lstrip("0") or "0" for word in words)
+
+
+def holds_words(text: tuple[str, ...], part: tuple[str, ...]) -> bool:
+    """Whether `part` occurs in `text`, unbroken."""
+    return bool(part) and any(text[at : at + len(part)] == part for at in range(len(text)))
+
+
 def _parts(name: str) -> list[str]:
-    return re.split(r"[\\/]+", unicodedata.normalize("NFKC", name).casefold())
+    return re.split(r"[\\/]+", unicodedata.normalize("NFKC", as_text(name)).casefold())
 
 
 def _spellings(file: str) -> tuple[str, str, str]:

@@ -16,6 +16,7 @@ from gazecast.study.workbooks import is_workbook, read_sheets
 LINE = "__line__"
 """The column that holds each row's line in its file, for messages."""
 
+TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|txt|tab|dat|xls[xmb]?|ods)(\.gz)?$")
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SURPLUS = "__surplus__"
 
@@ -56,6 +57,15 @@ class TableLayout:
                 .filter(~is_empty & ~is_header)
                 .select(LINE, *(pl.col(f"c{at}").alias(name) for name, at in columns.items()))
             )
+
+    def first_rows(self, columns: dict[str, int]) -> pl.DataFrame:
+        """The rows below the header that are in `head`, as they are written."""
+        if self.sheet is not None:
+            block = self.sheet.slice(self.header_line, HEAD_LINES)
+        else:
+            text = "\n".join(self.head[self.header_line :])
+            block = self._parse(text, sorted(set(columns.values())))
+        return block.select(pl.col(f"c{at}").alias(name) for name, at in columns.items())
 
     def _raw_blocks(self, positions: list[int], *, ragged: bool) -> Iterator[pl.DataFrame]:
         if self.sheet is not None:
@@ -129,7 +139,18 @@ def layouts(path: Path) -> list[TableLayout]:
         for separator in _SEPARATORS
         for number, line in enumerate(head, start=1)
         if line.strip() and (separator in line or separator == ",")
+        if separator != " " or not _has_spaces_in_its_names(line, head[number : number + 5])
     ]
+
+
+def _has_spaces_in_its_names(line: str, below: Sequence[str]) -> bool:
+    """Whether another separator gives a line as many cells as those below, and spaces do not."""
+
+    def fits(separator: str) -> bool:
+        count = len(_split_line(line, separator))
+        return any(len(_split_line(other, separator)) == count for other in below)
+
+    return any(mark in line and fits(mark) for mark in _SEPARATORS[:-1]) and not fits(" ")
 
 
 def only_sheet(chosen: TableLayout, others: Sequence[TableLayout]) -> TableLayout:

@@ -9,7 +9,7 @@ from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.study.table_files import LINE, TableLayout
 
-_MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", ".", "-"]
+MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", ".", "-"]
 _LARGEST = 1e20  # Nanosecond clocks stay below it; trackers write such values for "lost".
 _SPACERS = r"[\s'\u2019]"
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
@@ -30,7 +30,7 @@ def numbers(table: pl.DataFrame, column: str, *, source: Path | str) -> pl.Serie
         return _finite(values)
 
     text = text.str.replace_all("\u2212", "-").str.strip_chars()
-    text = text.set(text.str.to_lowercase().is_in([*_MISSING, ""]), None)
+    text = text.set(text.str.to_lowercase().is_in([*MISSING, ""]), None)
     text = _with_decimal_points(text, table, source)
     values = text.cast(pl.Float64, strict=False)
     unreadable = values.is_null() & text.is_not_null()

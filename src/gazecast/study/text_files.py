@@ -19,13 +19,23 @@ _HIGH_BYTES = bytes(range(128, 256))
 _BLOCK_CHARS = 1 << 24
 _MAX_LINES_IN_A_CELL = 200
 HEAD_LINES = 200
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+def first_bytes(path: Path) -> bytes:
+    """Enough of a file to tell its kind."""
+    try:
+        with path.open("rb") as file:
+            return file.read(512)
+    except OSError as error:
+        raise GazecastError(f"{path}: cannot read the file: {error.strerror}.") from None
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """Open a text file, plain or gzipped. Failures to read it become a GazecastError."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
+        opener = gzip.open if first_bytes(path).startswith(GZIP_MAGIC) else open
         if path.stat().st_size > MAX_TABLE_BYTES:
             raise GazecastError(f"{path}: past the limit of {MAX_TABLE_BYTES >> 30} GB a table.")
         with opener(path, "rb") as file:

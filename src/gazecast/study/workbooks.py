@@ -10,17 +10,14 @@ import polars as pl
 
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from gazecast.study.text_files import first_bytes
 
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def is_workbook(path: Path) -> bool:
     """By content, since Data Viewer names its tab-separated reports .xls."""
-    try:
-        with path.open("rb") as file:
-            return file.read(4) in _WORKBOOK_MAGIC
-    except OSError as error:
-        raise GazecastError(f"{path}: cannot read the file: {error.strerror}.") from None
+    return first_bytes(path).startswith(_WORKBOOK_MAGIC)
 
 
 def _check_workbook_size(path: Path) -> None:

@@ -1,16 +1,20 @@
 """Filling a new study folder."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 import msgspec
 import numpy as np
 import polars as pl
 
+from gazecast.media.clips import FrameFolder
 from gazecast.media.sources import natural_key
 from gazecast.media.tags import copy_without_tags
-from gazecast.study.importers.convert import Placed
-from gazecast.study.importers.stimuli import Media
+from gazecast.study.importers.anonymity import Disclosure, column_name
+from gazecast.study.importers.placed import Placed, PlacedTrial
+from gazecast.study.importers.stimuli import StimulusFile
 from gazecast.study.names import StimulusNames
 from gazecast.study.tables import read_table, write_table
 
@@ -18,25 +22,18 @@ MEASURED_FACTS = ("sigma_px", "px_per_degree", "fps")
 """The columns of stimuli.csv that an import fills. The others are the user's."""
 
 
-def observer_codes(placed: Mapping[Media, Placed], *, keep_names: bool) -> dict[str, str]:
-    """Each observer's name in the study."""
-    seen = {name for entry in placed.values() for name, gaze in entry.gaze if len(gaze)}
-    digits = max(2, len(str(len(seen))))
-    return {
-        name: name if keep_names else f"p{number:0{digits}}"
-        for number, name in enumerate(sorted(sorted(seen), key=natural_key), start=1)
-    }
-
-
 def write_study(
-    folder: Path, placed: Mapping[Media, Placed], codes: Mapping[str, str], about: Mapping[str, str]
-) -> dict[Media, str]:
+    folder: Path,
+    placed: Mapping[StimulusFile, Placed],
+    disclosure: Disclosure,
+    about: Mapping[str, str],
+) -> dict[StimulusFile, str]:
     """Fill an empty folder. Returns the stimuli's names in it."""
     names = _study_names(placed)
     (folder / "stimuli").mkdir()
     for media, name in names.items():
-        copy_without_tags(media.path, folder / "stimuli" / name)
-    write_table(_gaze_table(placed, names, codes), folder / "fixations.csv")
+        copy_without_tags(media.path, folder / "stimuli" / os.fsdecode(name.encode()))
+    write_table(_gaze_table(placed, names, disclosure), folder / "fixations.csv")
     facts = pl.DataFrame(
         [
             (name, None, None, placed[media].sigma_px, placed[media].px_per_degree, _fps(media))
@@ -78,13 +75,13 @@ def add_facts(folder: Path, facts: pl.DataFrame, *, replacing: bool) -> None:
     write_table(merged.drop(pair[1] for pair in shared.values()), folder / "stimuli.csv")
 
 
-def _fps(media: Media) -> float | None:
-    return media.fps if media.path.is_dir() else None
+def _fps(media: StimulusFile) -> float | None:
+    return media.medium.fps if isinstance(media.medium, FrameFolder) else None
 
 
-def _study_names(stimuli: Iterable[Media]) -> dict[Media, str]:
+def _study_names(stimuli: Iterable[StimulusFile]) -> dict[StimulusFile, str]:
     """Flat names that differ on any file system."""
-    names: dict[Media, str] = {}
+    names: dict[StimulusFile, str] = {}
     taken = set()
     for media in sorted(stimuli, key=lambda media: natural_key(media.name)):
         plain = PurePosixPath(media.name.replace("/", "_").strip())
@@ -98,17 +95,30 @@ def _study_names(stimuli: Iterable[Media]) -> dict[Media, str]:
 
 
 def _gaze_table(
-    placed: Mapping[Media, Placed], names: Mapping[Media, str], codes: Mapping[str, str]
+    placed: Mapping[StimulusFile, Placed], names: Mapping[StimulusFile, str], disclosure: Disclosure
 ) -> pl.DataFrame:
-    rank = {name: at for at, name in enumerate(codes)}
-    viewings = [
-        (name, codes[observer], gaze)
+    rank = {name: at for at, name in enumerate(disclosure.codes)}
+    shown = [
+        (name, trial)
         for media, name in names.items()
-        for observer, gaze in sorted(placed[media].gaze, key=lambda pair: rank.get(pair[0], 0))
-        if len(gaze)
+        for trial in sorted(placed[media].trials, key=lambda trial: rank.get(trial.observer, 0))
+        if len(trial.gaze)
     ]
-    stimuli, observers, gazes = zip(*viewings, strict=True)
+    stimuli, trials = zip(*shown, strict=True)
+    gazes = [trial.gaze for trial in trials]
     rows = np.repeat(np.arange(len(gazes), dtype=np.uint32), [len(gaze) for gaze in gazes])
+
+    def repeated(cells: Iterable[str | None]) -> pl.Series:
+        return pl.Series(list(cells), dtype=pl.Categorical).gather(rows)
+
+    def variable(name: str) -> pl.Series:
+        cells = [trial.variables.get(name) for trial in trials]
+        if not any(isinstance(cell, pl.Series) for cell in cells):
+            return repeated(cells)
+        return pl.concat(
+            cell if isinstance(cell, pl.Series) else pl.Series([cell] * len(gaze), dtype=pl.String)
+            for cell, gaze in zip(cells, gazes, strict=True)
+        )
 
     def joined(field: str) -> pl.Series:
         return pl.Series(np.concatenate([getattr(gaze, field) for gaze in gazes]), nan_to_null=True)
@@ -119,11 +129,26 @@ def _gaze_table(
     onset_ms = onset_ms.round(3)
     return pl.DataFrame(
         {
-            "stimulus": pl.Series(stimuli, dtype=pl.Categorical).gather(rows),
-            "observer": pl.Series(observers, dtype=pl.Categorical).gather(rows),
+            "stimulus": repeated(stimuli),
+            "observer": repeated(disclosure.codes[trial.observer] for trial in trials),
             # Rounded down, so that no position moves to the next pixel.
             **{axis: ((joined(axis) * 100 + 1e-7).floor() / 100).round(2) for axis in "xy"},
             "onset_ms": onset_ms,
             "duration_ms": (end_ms - onset_ms.fill_null(0)).round(3),
+            "trial": repeated(_labels(shown, keeps_labels=disclosure.keeps_labels)),
+            "ordinal": np.concatenate([trial.ordinals for trial in trials]),
+            **{
+                column_name(name): disclosure.masked(variable(name))
+                for name in disclosure.variables
+            },
         }
     )
+
+
+def _labels(shown: Sequence[tuple[str, PlacedTrial]], *, keeps_labels: bool) -> Iterator[str]:
+    """A label for each trial, which differs from the observer's others on its stimulus."""
+    counts: Counter[tuple[str, str, str]] = Counter()
+    for stimulus, trial in shown:
+        label = (keeps_labels and trial.label) or str(trial.number)
+        counts[key := (stimulus, trial.observer, label)] += 1
+        yield label if counts[key] == 1 else f"{label} ({counts[key]})"

@@ -47,7 +47,10 @@ class Lab:
             options.setdefault("stimuli", self.root / "stimuli")
         summary = gazecast.import_study(source, self.root / "study", overwrite=True, **options)
         types = dict.fromkeys(("x", "y", "onset_ms", "duration_ms"), pl.Float64)
-        table = pl.read_csv(summary.study / "fixations.csv", schema_overrides=types)
+        types["trial"] = pl.String
+        table = pl.read_csv(
+            summary.study / "fixations.csv", schema_overrides=types, infer_schema_length=None
+        )
         return Imported(summary, table)
 
 

@@ -60,9 +60,12 @@ def test_asc_without_the_chosen_message_is_refused(lab):
         lab.load(lab.file("s1.asc", ASC.format(shown="")), start="picture_on")
 
 
-def test_asc_in_head_coordinates_is_refused(lab):
+def test_asc_in_head_coordinates_is_refused_unless_its_events_are_gaze(lab):
+    lab.still(size=(1024, 768))
+    text = ASC.format(shown="SAMPLES\tHREF\tLEFT")
+    assert lab.load(lab.file("s1.asc", text)).rows("x") == [(502,), (512,)]
     with pytest.raises(GazecastError, match="HREF"):
-        lab.load(lab.file("s1.asc", ASC.format(shown="SAMPLES\tHREF\tLEFT")))
+        lab.load(lab.file("s1.asc", text.replace("EFIX", "EVENTS\tHREF\nEFIX", 1)))
 
 
 def test_bids_data_set_with_two_eyes_inherited_sidecars_and_events(lab):

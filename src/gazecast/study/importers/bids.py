@@ -1,9 +1,8 @@
 """Eye tracking in BIDS: `_physio.tsv.gz` files without a header, described by JSON sidecars."""
 
 import json
+import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from gazecast.errors import GazecastError, option
 from gazecast.study.importers import timing
 from gazecast.study.importers.headers import NotGazeError
 from gazecast.study.importers.options import Origin
-from gazecast.study.importers.recording import Floats, Gaze, RecordedViewing, Recording
+from gazecast.study.importers.recording import Event, Floats, Gaze, Recording, Trial
 from gazecast.study.table_files import TableLayout
 from gazecast.study.table_numbers import numbers, read_numbers
 from gazecast.study.tables import read_table
@@ -30,7 +29,7 @@ _ORIGINS: dict[str, Origin] = {
 
 
 def read_bids(path: Path) -> Recording:
-    """Read one eye's samples, cut into viewings by the `stim_file` of the run's events."""
+    """Read one eye's samples, and the events of its run."""
     stem = PHYSIO_NAME.sub(r"\1", path.name)
     sidecar = _sidecar(path, stem, "physio")
     names = _column_names(sidecar)
@@ -46,7 +45,8 @@ def read_bids(path: Path) -> Recording:
     samples = Gaze(x, y, (clock - clock[0]) * ms_per_tick + first_ms)
 
     run = re.sub(r"_recording-[^_]*", "", stem)
-    presentation = _sidecar(path, run, "events").get("StimulusPresentation")
+    about_events = _sidecar(path, run, "events")
+    presentation = about_events.get("StimulusPresentation")
     presentation = presentation if isinstance(presentation, dict) else {}
     subject, eye = re.search(r"sub-[^_]+", stem), str(sidecar.get("RecordedEye")).lower()
     fixations = None
@@ -55,9 +55,9 @@ def read_bids(path: Path) -> Recording:
         fixations = _mean_positions(
             samples, (onset - clock[0]) * ms_per_tick + first_ms, duration_ms
         )
-    whole = RecordedViewing(
+    whole = Trial(
         observer=subject[0] if subject else run,
-        eye=eye if eye in ("left", "right") else None,
+        eye={"left": "left", "right": "right", "cyclopean": "both"}.get(eye, stem),
         samples=samples,
         fixations=fixations,
         first_row_ms=first_ms,
@@ -67,7 +67,9 @@ def read_bids(path: Path) -> Recording:
     return Recording(
         path=path,
         format="BIDS",
-        viewings=list(_cut_by_events(whole, path.with_name(f"{run}_events.tsv"))),
+        trials=[whole],
+        events=_events(path.with_name(f"{run}_events.tsv"), about_events),
+        px_per_degree=_px_per_degree(presentation),
         frame="screen",
         origin=_origin(presentation, path),
         session=str(path.with_name(run)),
@@ -141,6 +143,21 @@ def _screen(presentation: dict[str, Any]) -> tuple[float, float] | None:
     return None
 
 
+def _px_per_degree(presentation: dict[str, Any]) -> float | None:
+    match _screen(presentation), presentation.get("ScreenSize"), presentation.get("ScreenDistance"):
+        case (width_px, _), [int() | float() as width, _], int() | float() as distance:
+            if width > 0 and 0.2 < distance / width < 20:  # Else their units differ.
+                return width_px / width * distance * math.radians(1)
+    return None
+
+
+def _ms_per_unit(sidecar: dict[str, Any], column: str) -> float:
+    """A time is in seconds, unless its sidecar says otherwise."""
+    about = sidecar.get(column)
+    unit = timing.unit_in_name(str(about.get("Units"))) if isinstance(about, dict) else None
+    return timing.MS_PER_UNIT[unit or "s"]
+
+
 def _origin(presentation: dict[str, Any], path: Path) -> Origin:
     stated = " ".join(re.findall(r"\w+", str(presentation.get("ScreenOrigin", "top left"))))
     if stated not in _ORIGINS:
@@ -160,8 +177,8 @@ def _fixation_times(path: Path, stem: str) -> tuple[Floats, Floats] | None:
     )
     if not blocks or not (table := pl.concat(blocks).filter(trial_type="fixation")).height:
         return None
-    onset, duration_s = (numbers(table, name, source=file).to_numpy() for name in wanted[:2])
-    return onset, duration_s * 1000
+    onset, duration = (numbers(table, name, source=file).to_numpy() for name in wanted[:2])
+    return onset, duration * _ms_per_unit(sidecar, "duration")
 
 
 def _mean_positions(samples: Gaze, onset_ms: Floats, duration_ms: Floats) -> Gaze:
@@ -173,32 +190,22 @@ def _mean_positions(samples: Gaze, onset_ms: Floats, duration_ms: Floats) -> Gaz
     return Gaze((x[stop] - x[first]) / count, (y[stop] - y[first]) / count, onset_ms, duration_ms)
 
 
-def _cut_by_events(whole: RecordedViewing, file: Path) -> Iterator[RecordedViewing]:
-    events = read_table(file, required=["onset", "duration"]) if file.exists() else pl.DataFrame()
-    if "stim_file" not in events.columns:
-        yield whole
-        return
-    events = events.filter(pl.col("stim_file") != "n/a")
-    times_s: Sequence[Floats] = [
-        numbers(events, name, source=file).to_numpy() for name in ("onset", "duration")
-    ]
-    for name, onset_s, duration_s in zip(events["stim_file"], *times_s, strict=True):
-        period_ms = 1000 * onset_s, 1000 * (onset_s + duration_s)
-        if not period_ms[1] > period_ms[0]:
+def _events(file: Path, sidecar: dict[str, Any]) -> list[Event]:
+    """The rows that show a `stim_file`."""
+    times = ("onset", "duration")
+    table = read_table(file, required=times) if file.exists() else pl.DataFrame()
+    if "stim_file" not in table.columns:
+        return []
+    table = table.filter(pl.col("stim_file") != "n/a")
+    onsets_ms, durations_ms = (
+        numbers(table, name, source=file).to_numpy() * _ms_per_unit(sidecar, name) for name in times
+    )
+    events = []
+    rows = table.drop(times).iter_rows(named=True)
+    for row, onset_ms, duration_ms in zip(rows, onsets_ms, durations_ms, strict=True):
+        name = row.pop("stim_file")
+        if not onset_ms + duration_ms > onset_ms:
             raise GazecastError(f"{file}: the event that shows {name} needs an onset and duration.")
-        yield replace(
-            whole,
-            stimulus=name,
-            trial=str(onset_s),
-            start_ms=period_ms[0],
-            samples=_during(whole.samples, period_ms),
-            fixations=_during(whole.fixations, period_ms),
-        )
-
-
-def _during(gaze: Gaze | None, period_ms: tuple[float, float]) -> Gaze | None:
-    if gaze is None:
-        return None
-    if gaze.duration_ms is None:
-        return gaze[slice(*np.searchsorted(gaze.time_ms, period_ms))]
-    return gaze[(gaze.end_ms > period_ms[0]) & (gaze.time_ms < period_ms[1])]
+        variables = {key: text for key, text in row.items() if text not in (None, "n/a")}
+        events.append(Event(onset_ms, onset_ms + duration_ms, name, variables))
+    return events

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from gazecast.errors import GazecastError, option
 from gazecast.study.importers.options import ImportOptions, Origin, Rectangle, Units
-from gazecast.study.importers.recording import Gaze, RecordedViewing, Recording
-from gazecast.study.importers.stimuli import Media
+from gazecast.study.importers.recording import Gaze, Recording, Trial
+from gazecast.study.importers.stimuli import StimulusFile
 
 USUAL_DIAGONAL_DEGREES = 40.0
 
@@ -22,25 +22,36 @@ class Geometry:
     origin: Origin
     is_assumed: bool = False
     """Nothing said so, but the gaze is taken to be in the stimulus's pixels."""
+    is_size_assumed: bool = False
+    """The stimulus is taken to have been shown as large as its file."""
+    px_per_degree: float = math.nan
 
-    def onto(self, gaze: Gaze, media: Media) -> Gaze:
+    def onto(self, gaze: Gaze, file: StimulusFile) -> Gaze:
         """The gaze in the stimulus's pixels."""
         (screen_width, screen_height), (left, top, width, height) = self.screen, self.shown_at
         x, y = gaze.x, gaze.y
-        if self.units == "normalized":
-            x, y = x * screen_width, y * screen_height
+        if self.units != "px":
+            across, down = {
+                "normalized": self.screen,
+                "norm": (screen_width / 2, screen_height / 2),
+                "height": (screen_height, screen_height),
+                "deg": (self.px_per_degree, self.px_per_degree),
+            }[self.units]
+            x, y = x * across, y * down
         if self.origin in ("bottom-left", "center-y-up"):
             y = -y
         if self.origin == "bottom-left":
             top -= screen_height
         elif self.origin != "top-left":
             left, top = left - screen_width / 2, top - screen_height / 2
-        x, y = (x - left) * (media.width / width), (y - top) * (media.height / height)
+        x, y = (x - left) * (file.medium.width / width), (y - top) * (file.medium.height / height)
         return replace(gaze, x=x, y=y)
 
-    def stimulus_px_per_screen_px(self, media: Media) -> float:
+    def stimulus_px_per_screen_px(self, file: StimulusFile) -> float:
         """Over both axes, if they were stretched unequally."""
-        return math.sqrt(media.width / self.shown_at[2] * media.height / self.shown_at[3])
+        return math.sqrt(
+            file.medium.width / self.shown_at[2] * file.medium.height / self.shown_at[3]
+        )
 
     def usual_px_per_degree(self) -> float:
         """In screen pixels, for a set-up that is not known."""
@@ -49,24 +60,50 @@ class Geometry:
 
 
 def geometry_of(
-    viewing: RecordedViewing, recording: Recording, media: Media, options: ImportOptions
+    trial: Trial, recording: Recording, file: StimulusFile, options: ImportOptions
 ) -> Geometry:
     """Settle the geometry from the options and the file, or name the option that would."""
-    units, origin = options.units or recording.units, options.origin or recording.origin
-    size = (float(media.width), float(media.height))
-    screen, placement = options.screen or viewing.screen, options.placement
+    units = options.units or recording.units
+    is_psychopy = units in ("height", "norm")
+    origin = options.origin or ("center-y-up" if is_psychopy else recording.origin)
+    geometry = _placed(trial, recording, file, options, units, origin)
+    if units != "deg":
+        return geometry
+    px_per_degree = options.px_per_degree or recording.px_per_degree
+    if not px_per_degree or (options.origin is None and origin == "top-left"):
+        raise GazecastError(
+            f"{recording.path}: gaze in degrees needs {option('px_per_degree')} and "
+            f"{option('origin')}."
+        )
+    return replace(geometry, px_per_degree=px_per_degree)
+
+
+def _placed(
+    trial: Trial,
+    recording: Recording,
+    file: StimulusFile,
+    options: ImportOptions,
+    units: Units,
+    origin: Origin,
+) -> Geometry:
+    size = (float(file.medium.width), float(file.medium.height))
+    screen, placement = options.screen or trial.screen, options.placement
     own = Geometry(size, (0.0, 0.0, *size), units, origin)
     if placement == "stimulus" or (placement == "stretch" and units == "normalized" and not screen):
         return own
     if placement is None:
-        if viewing.shown_at is not None:
-            placement = _stated_rectangle(viewing, media)
-        elif recording.frame == "stimulus" or (screen == size and recording.frame != "camera"):
+        if trial.shown_at is not None:
+            placement = _stated_rectangle(trial, recording, file, screen)
+            if recording.frame == "stimulus":
+                return Geometry(placement[2:], placement, units, origin)
+        elif recording.frame == "stimulus":
+            return replace(own, is_size_assumed=units == "px")
+        elif screen == size and recording.frame != "camera":
             return own
         elif recording.frame == "unknown" and screen is None:
-            return replace(own, is_assumed=True)
+            return replace(own, is_assumed=True, is_size_assumed=units == "px")
         else:
-            raise GazecastError(_unsettled(recording, media, screen))
+            raise GazecastError(_unsettled(recording, file, screen))
     if not isinstance(placement, str) and (units, origin) == ("px", "top-left"):
         return Geometry(screen or placement[2:], placement, units, origin)
     if screen is None:
@@ -79,12 +116,16 @@ def geometry_of(
     return Geometry(screen, placement, units, origin)
 
 
-def _stated_rectangle(viewing: RecordedViewing, media: Media) -> Rectangle:
-    assert viewing.shown_at is not None
-    left, top, width, height = viewing.shown_at
+def _stated_rectangle(
+    trial: Trial, recording: Recording, file: StimulusFile, screen: tuple[float, float] | None
+) -> Rectangle:
+    assert trial.shown_at is not None
+    left, top, width, height = trial.shown_at
     if math.isnan(width + height):
-        width, height = media.width, media.height
-    if viewing.shown_at_center:
+        width, height = file.size
+        if screen and width > screen[0] and height > screen[1]:
+            raise GazecastError(_unsettled(recording, file, screen))
+    if trial.shown_at_center:
         left, top = left - width / 2, top - height / 2
     return left, top, width, height
 
@@ -103,8 +144,8 @@ def _centered_rectangle(
     return (screen[0] - width) / 2, (screen[1] - height) / 2, width, height
 
 
-def _unsettled(recording: Recording, media: Media, screen: tuple[float, float] | None) -> str:
-    stimulus = f"{media.name} ({media.width} x {media.height})"
+def _unsettled(recording: Recording, file: StimulusFile, screen: tuple[float, float] | None) -> str:
+    stimulus = f"{file.name} ({file.medium.width} x {file.medium.height})"
     placements = (
         f"{option('placement', 'centered')} (its own size), fit (scaled, with bars), fill (scaled "
         "and cropped), stretch, LEFT,TOP,WIDTH,HEIGHT, or stimulus (the gaze is already in its "

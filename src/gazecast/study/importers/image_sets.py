@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from gazecast.media.images import load_picture
-from gazecast.study.importers.headers import NotGazeError
-from gazecast.study.importers.mat_files import read_variables
-from gazecast.study.importers.recording import Floats, RecordedViewing, Recording, untimed_fixations
+from gazecast.study.importers.recording import Floats, Recording, Trial, untimed_fixations
 from gazecast.study.importers.stimuli import child
 
 POOLED = "This set pools its observers, so they count as one."
@@ -30,14 +28,14 @@ def _centers(marks: Any) -> tuple[Floats, Floats]:
 def _pooled(
     path: Path, name: str, points: Iterable[tuple[str, tuple[Floats, Floats]]], **known: Any
 ) -> Recording:
-    viewings = [
-        RecordedViewing(stimulus=stimulus, observer="pooled", fixations=untimed_fixations(x, y))
+    trials = [
+        Trial(stimulus=stimulus, observer="pooled", fixations=untimed_fixations(x, y))
         for stimulus, (x, y) in points
     ]
     return Recording(
         path=path,
         format=name,
-        viewings=viewings,
+        trials=trials,
         frame="stimulus",
         units="normalized",
         notes=[POOLED],
@@ -45,9 +43,8 @@ def _pooled(
     )
 
 
-def read_matlab(path: Path) -> Recording:
+def read_matlab_set(path: Path, content: dict[str, Any]) -> Recording | None:
     """Read Toronto's `origfixdata.mat`, OSIE's `fixations.mat` or one file of CAT2000."""
-    content = read_variables(path)
     try:
         if "white" in content:
             return _toronto(path, content["white"])
@@ -57,7 +54,7 @@ def read_matlab(path: Path) -> Recording:
             return _cat2000(path, content["fixLocs"])
     except (KeyError, IndexError, TypeError, ValueError, AttributeError):
         pass
-    raise NotGazeError(f"{path}: this MATLAB file is not laid out as Toronto, OSIE or CAT2000.")
+    return None
 
 
 def _toronto(path: Path, pictures: Any) -> Recording:
@@ -70,22 +67,20 @@ def _listed(items: Any) -> list[Any]:
 
 
 def _osie(path: Path, images: Any) -> Recording:
-    viewings = []
+    trials = []
     for image in _listed(images):
         for number, subject in enumerate(_listed(image["subjects"]), start=1):
             fields = [np.ravel(subject[f"fix_{name}"]) for name in ("x", "y", "duration")]
             x, y, duration_ms = np.array(fields, dtype=float)
             # MATLAB's first pixel is centred on 1, and a study's on 0.5.
             fixations = untimed_fixations(x - 0.5, y - 0.5, duration_ms)
-            viewings.append(
-                RecordedViewing(
-                    stimulus=str(image["img"]), observer=str(number), fixations=fixations
-                )
+            trials.append(
+                Trial(stimulus=str(image["img"]), observer=str(number), fixations=fixations)
             )
     return Recording(
         path=path,
         format="OSIE",
-        viewings=viewings,
+        trials=trials,
         frame="stimulus",
         stimuli=child(path.absolute().parent.parent, "stimuli"),
         sigma_px=24.0,

@@ -1,72 +1,76 @@
-"""Giving each viewing its stimulus and observer, and leaving one viewing for each showing."""
+"""Finding each trial's stimulus and observer."""
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from gazecast.errors import GazecastError, option
-from gazecast.study.importers.eyes import merge_fixations, merge_samples
 from gazecast.study.importers.options import ImportOptions, column_option
-from gazecast.study.importers.recording import Gaze, RecordedViewing, Recording
-from gazecast.study.importers.stimuli import Media, StimulusFolder, child
+from gazecast.study.importers.recording import Gaze, Recording, Trial
+from gazecast.study.importers.stimuli import StimulusFile, StimulusFolder, child
 from gazecast.study.importers.summary import Tally
 
 _FOLDER_DEPTH = 3
+_MOST_SHOWINGS_ASSUMED = 5
+"""Of the one stimulus in a folder that the user named."""
 
 
 @dataclass(frozen=True)
 class Showing:
-    """A viewing whose stimulus and observer are known."""
+    """A trial whose stimulus and observer are known."""
 
     recording: Recording
-    viewing: RecordedViewing
-    media: Media
+    trial: Trial
+    file: StimulusFile
     observer: str
+    wants_samples: bool
+    """As a clip does. A still wants the tracker's fixations."""
 
     @property
     def gaze(self) -> Gaze:
-        """Fixations for a still and samples for a clip, where the file has both."""
-        fixations, samples = self.viewing.fixations, self.viewing.samples
-        best, other = (fixations, samples) if self.media.span_ms is None else (samples, fixations)
-        gaze = other if best is None else best
-        assert gaze is not None
-        return gaze
+        """The kind that is wanted, where the file has both."""
+        samples = self.trial.samples
+        return samples if self.wants_samples and samples is not None else self.trial.gaze
 
 
 def match(
     recordings: Sequence[Recording], stimuli: Path | None, options: ImportOptions, tally: Tally
 ) -> list[Showing]:
-    """Pair the viewings with their stimuli. Those whose stimulus is missing are counted."""
+    """Pair the trials with their stimuli. Those whose stimulus is missing are counted."""
     opened: dict[Path, StimulusFolder] = {}
-    root = os.path.commonpath([Path(_observer_path(r)).parent for r in recordings])
+    root = os.path.commonpath([Path(recording.whose).parent for recording in recordings])
     showings: list[Showing] = []
     missing: dict[str, None] = {}
-    for recording in recordings:
+    for recording in filter(lambda recording: recording.trials, recordings):
         beside = recording.path.absolute().parent
         folder = stimuli or recording.stimuli or child(beside, "stimuli") or beside
         if folder not in opened:
             depth = 0 if folder is beside else _FOLDER_DEPTH
             opened[folder] = StimulusFolder(folder, depth=depth, fps=options.fps)
         available = opened[folder]
-        label = Path(os.path.relpath(_observer_path(recording), root)).as_posix()
-        unnamed, label = _stimulus_of_file(recording, label, available, options, tally)
-        for viewing in recording.viewings:
-            name = options.stimulus or (unnamed if viewing.stimulus is None else viewing.stimulus)
-            gaze = viewing.fixations or viewing.samples
+        label = Path(os.path.relpath(recording.whose, root)).as_posix()
+        unnamed = None
+        if not options.stimulus and all(trial.stimulus is None for trial in recording.trials):
+            unnamed, label = _stimulus_of_file(recording, label, available, bool(stimuli), tally)
+        for trial in recording.trials:
+            name = options.stimulus or (unnamed if trial.stimulus is None else trial.stimulus)
+            gaze = trial.fixations or trial.samples
             if not name:
                 tally.drop(gaze, "without a stimulus")
-            elif viewing.observer == "":
+            elif trial.observer == "":
                 tally.drop(gaze, "without an observer")
-            elif (media := available.find(name)) is None:
+            elif (file := available.find(name)) is None:
                 missing[name] = None
                 tally.drop(gaze, "on a stimulus that was not found")
             else:
-                if viewing.observer is None:
+                if trial.observer is None:
                     tally.note("The data name no observers, so each file stands for one.")
-                showings.append(Showing(recording, viewing, media, viewing.observer or label))
+                observer = trial.observer or " ".join(filter(None, (label, trial.place_in_file)))
+                wants_samples = options.wants_samples or file.span_ms is not None
+                showings.append(Showing(recording, trial, file, observer, wants_samples))
     names = ", ".join(map(repr, list(missing)[:5])) + (", ..." if len(missing) > 5 else "")
     if missing and not showings:
         raise GazecastError(
@@ -76,30 +80,30 @@ def match(
         )
     if missing:
         tally.note(f"{len(missing)} stimuli were not found: {names}.")
-    return list(_one_eye_each(_one_file_each(showings, tally), options, tally))
-
-
-def _observer_path(recording: Recording) -> str:
-    return recording.observer_path or str(recording.path.absolute().with_suffix(""))
+    return showings
 
 
 def _stimulus_of_file(
-    recording: Recording,
-    label: str,
-    available: StimulusFolder,
-    options: ImportOptions,
-    tally: Tally,
-) -> tuple[str | None, str]:
+    recording: Recording, label: str, available: StimulusFolder, is_given: bool, tally: Tally
+) -> tuple[str, str]:
     """The stimulus of a file that names none inside, and the rest of its name for the observer."""
-    if options.stimulus or any(viewing.stimulus is not None for viewing in recording.viewings):
-        return None, label
-    has_one_trial = len({viewing.trial for viewing in recording.viewings}) <= 1
-    if has_one_trial and (found := available.named_in(label)):
+    count = max(Counter((t.observer, t.place_in_file) for t in recording.trials).values())
+    folder = Path(recording.whose).parent.name
+    if count == 1 and (
+        found := available.named_in(label) or available.named_in(f"{folder}/{label}")
+    ):
         tally.note("The data name no stimuli, so they are taken from the files' names.")
         return found[0], re.sub(r"^[\W_]+|[\W_]+$", "", found[1]) or "observer"
     if len(available.top_level) == 1:
-        tally.note(f"The data name no stimulus, so all gaze goes to {available.top_level[0]}.")
-        return available.top_level[0], label
+        (only,) = available.top_level
+        if count > (_MOST_SHOWINGS_ASSUMED if is_given else 1) and available.root.is_dir():
+            raise GazecastError(
+                f"{recording.path}: the file does not say what its {count} trials showed, and "
+                f"{only} is the only stimulus. If all showed it, give {option('stimulus', only)}. "
+                f"Else name the stimuli with {column_option('stimulus')} or {option('events')}."
+            )
+        tally.note(f"The data name no stimulus, so all gaze goes to {only}.")
+        return only, label
     if not available.top_level:
         raise GazecastError(
             f"{available.root}: found no stimuli. Give their folder with {option('stimuli')}."
@@ -107,54 +111,5 @@ def _stimulus_of_file(
     raise GazecastError(
         f"{recording.path}: the file does not say which stimulus was shown. Name the column or "
         f"trial variable that does with {column_option('stimulus')}, "
-        f"or give {option('stimulus', 'NAME')}."
+        f"give a table that does to {option('events')}, or give {option('stimulus', 'NAME')}."
     )
-
-
-def _one_file_each(showings: list[Showing], tally: Tally) -> Iterator[Showing]:
-    """Trackers export one recording both as fixations and as samples. Use the better file."""
-
-    def merit(showing: Showing) -> tuple[bool, bool]:
-        has = (showing.viewing.fixations is not None, showing.viewing.samples is not None)
-        wanted, other = has if showing.media.span_ms is None else has[::-1]
-        return wanted, not other
-
-    best: dict[tuple[Media, str], tuple[tuple[bool, bool], Path]] = {}
-    for showing in showings:
-        key, entry = (showing.media, showing.observer), (merit(showing), showing.recording.path)
-        best[key] = max(best.get(key, entry), entry)
-    for showing in showings:
-        best_merit, path = best[showing.media, showing.observer]
-        if merit(showing) == best_merit or showing.recording.path == path:
-            yield showing
-        else:
-            tally.drop(showing.gaze, "also in another file")
-
-
-def _one_eye_each(
-    showings: Iterator[Showing], options: ImportOptions, tally: Tally
-) -> Iterator[Showing]:
-    eyes: dict[object, list[Showing]] = defaultdict(list)
-    for showing in showings:
-        viewing, recording = showing.viewing, showing.recording
-        if viewing.eye is None:
-            yield showing
-        elif options.eye in ("both", viewing.eye):
-            session = recording.session or recording.path
-            eyes[session, showing.media, showing.observer, viewing.trial].append(showing)
-        else:
-            tally.drop(showing.gaze, "of the other eye")
-    for pair in eyes.values():
-        if len(pair) != 2 or pair[0].viewing.eye == pair[1].viewing.eye:
-            yield from pair
-            continue
-        left, right = sorted((showing.viewing for showing in pair), key=lambda v: str(v.eye))
-        fixations, samples = left.fixations, left.samples
-        if fixations is not None and right.fixations is not None:
-            fixations = merge_fixations(fixations, right.fixations)
-        if samples is not None and right.samples is not None:
-            samples = merge_samples(samples, right.samples)
-        first_row_ms = min(left.first_row_ms, right.first_row_ms)
-        both = replace(left, fixations=fixations, samples=samples, first_row_ms=first_row_ms)
-        tally.note("The two eyes are merged into one observer.")
-        yield replace(pair[0], viewing=both)

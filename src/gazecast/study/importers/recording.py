@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gazecast.study.importers.options import Origin, Rectangle, Units
+from gazecast.study.importers.runs import RowNumbers, Runs
+from gazecast.study.names import as_text
 
 Floats = NDArray[np.float64]
 RelativeTo = Literal["stimulus", "screen", "camera", "unknown"]
@@ -25,13 +28,16 @@ class Gaze:
     time_ms: Floats
     duration_ms: Floats | None = None
     """None for samples."""
+    rows: RowNumbers | None = None
+    """Where each is in its table, if that has further columns."""
 
     def __len__(self) -> int:
         return len(self.x)
 
     def __getitem__(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> Gaze:
         duration_ms = None if self.duration_ms is None else self.duration_ms[rows]
-        return Gaze(self.x[rows], self.y[rows], self.time_ms[rows], duration_ms)
+        numbers = None if self.rows is None else self.rows[rows]
+        return Gaze(self.x[rows], self.y[rows], self.time_ms[rows], duration_ms, numbers)
 
     @property
     def kind(self) -> str:
@@ -50,49 +56,116 @@ class Gaze:
         return self
 
 
+def joined(parts: Sequence[Gaze]) -> Gaze:
+    """Gaze of one kind, end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    fields = zip(*(vars(part).values() for part in parts), strict=True)
+    arrays: list[Any] = [None if one[0] is None else np.concatenate(one) for one in fields]
+    return Gaze(*arrays)
+
+
 def untimed_fixations(x: Floats, y: Floats, duration_ms: Floats | None = None) -> Gaze:
     """Fixations whose onsets are not known."""
     unknown = np.full(len(x), np.nan)
     return Gaze(x, y, unknown, unknown if duration_ms is None else duration_ms)
 
 
+class Message(NamedTuple):
+    """A line that the experiment wrote into the recording."""
+
+    time_ms: float
+    text: str
+
+
+class Event(NamedTuple):
+    """A row of a table of trials. Its times are NaN if it has none."""
+
+    start_ms: float
+    end_ms: float
+    stimulus: str | None
+    variables: Mapping[str, str]
+    label: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
-class RecordedViewing:
-    """One showing of a stimulus, as one eye or both saw it."""
+class Trial:
+    """One showing of a stimulus to an observer.
+
+    A reader gives what its file says, which may be one eye, or a whole session with its messages.
+    `trials.settle_trials` does the rest.
+    """
 
     stimulus: str | None = None
     observer: str | None = None
-    trial: str = ""
-    eye: str | None = None
-    """"left" or "right" where the other eye may have a viewing of its own."""
+    place_in_file: str = ""
+    """Tells apart observers who have no names and follow each other in one file."""
+    label: str = ""
+    """What the experiment calls it."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    start_ms: float | None = None
+    """When the stimulus appeared, if that is known."""
+    start_is_given: bool = False
+    """Whether the user chose the message or the event that `start_ms` comes from."""
+    opened_ms: float | None = None
+    """When the trial began. That is near enough for a still, but not for a clip."""
+    end_ms: float = np.inf
+    messages: Sequence[Message] = ()
     fixations: Gaze | None = None
     samples: Gaze | None = None
-    start_ms: float | None = None
-    """When the stimulus appeared, if the file says."""
     first_row_ms: float = np.nan
+    eye: str | None = None
+    """"left", "right", "both" or the file's own label, where it tells the eyes apart."""
+    session: str = ""
+    """Keeps apart trials that have the same names."""
     screen: tuple[float, float] | None = None
     shown_at: Rectangle | None = None
     """A width and height of NaN stand for the stimulus's own."""
     shown_at_center: bool = False
     """Whether `shown_at` starts with the stimulus's centre in place of its corner."""
 
+    @property
+    def gaze(self) -> Gaze:
+        """The fixations, or else the samples."""
+        gaze = self.samples if self.fixations is None else self.fixations
+        assert gaze is not None
+        return gaze
+
+    @property
+    def has_gaze(self) -> bool:
+        """False for a period in which nothing was recorded."""
+        return bool(self.fixations or self.samples)
+
+    @property
+    def last_row_ms(self) -> float:
+        """NaN if it has no times."""
+        gaze = self.samples or self.gaze
+        return float(np.fmax.reduce(gaze.time_ms, initial=self.first_row_ms))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recording:
-    """The viewings in one file, and how to read their coordinates and times."""
+    """The trials in one file, and how to read their coordinates and times."""
 
     path: Path
     format: str
-    viewings: list[RecordedViewing]
+    trials: list[Trial]
     frame: RelativeTo
     """What the coordinates are relative to."""
     units: Units = "px"
     origin: Origin = "top-left"
-    clock: Literal["tracker", "frame times", "frame numbers"] = "tracker"
+    clock: Literal["unknown", "running", "frame times", "frame numbers"] = "unknown"
+    """An unknown clock may run through the session, or start again with each trial."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The name of the column that played each role."""
+    cells: Mapping[str, Runs] = field(default_factory=dict)
+    """The columns without a role."""
+    events: Sequence[Event] = ()
+    """The table of trials that comes with the file."""
     session: str = ""
     """Shared by files that hold the two eyes of one recording."""
     observer_path: str = ""
-    """The part of `path` that stands for the observer, where viewings name none."""
+    """The part of `path` that stands for the observer, where trials name none."""
     stimuli: Path | None = None
     """Where a public set keeps its stimuli."""
     px_per_degree: float | None = None
@@ -101,3 +174,8 @@ class Recording:
     lost: str = LOST
     """Why rows have no position."""
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def whose(self) -> str:
+        """The path that stands for the observer."""
+        return as_text(self.observer_path or str(self.path.absolute().with_suffix("")))

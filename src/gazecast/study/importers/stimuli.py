@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from gazecast.arrays import Array
 from gazecast.errors import GazecastError, option
+from gazecast.media.clips import Clip
 from gazecast.media.images import PICTURE_SUFFIXES, picture_size
+from gazecast.media.medium import Still
 from gazecast.media.sources import (
     VIDEO_SUFFIXES,
     is_clip,
@@ -15,7 +21,7 @@ from gazecast.media.sources import (
     pictures_in,
     visible_entries,
 )
-from gazecast.study.names import StimulusNames, without_suffix
+from gazecast.study.names import StimulusNames, as_text, without_suffix
 
 MEDIA_NAME = rf"(?i)({'|'.join(map(re.escape, sorted(PICTURE_SUFFIXES | VIDEO_SUFFIXES)))}|\.xvd)$"
 """The end of a stimulus's name in a tracker's message. XVD is what EyeLink converts video to."""
@@ -23,17 +29,36 @@ _OBSERVER_PREFIX = r"(?i)(?<![a-z])(p|pp|s|sub|subj|subject|participant|observer
 
 
 @dataclass(frozen=True, eq=False)
-class Media:
+class StimulusFile:
     """A stimulus on its way into a study."""
 
     name: str
     """Its path within the folder that it was found in."""
     path: Path
-    width: int
-    height: int
-    span_ms: tuple[float, float] | None = None
-    """None for a still."""
-    fps: float | None = None
+    medium: Still | Clip
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height."""
+        return self.medium.width, self.medium.height
+
+    @cached_property
+    def span_ms(self) -> tuple[float, float] | None:
+        """None for a still."""
+        start_s, end_s = self.medium.span_s()
+        return (1000 * start_s, 1000 * end_s) if self.medium.is_video else None
+
+    def ms_into_clip(self, frames: Array) -> Array:
+        """How long after the first frame these began. They count from 0, and may be fractions."""
+        edges_ms = self._frame_edges_ms - self._frame_edges_ms[0]
+        numbers = np.arange(len(edges_ms))
+        beyond = frames - np.clip(frames, 0, numbers[-1])
+        return np.asarray(np.interp(frames, numbers, edges_ms) + beyond * np.diff(edges_ms)[-1])
+
+    @cached_property
+    def _frame_edges_ms(self) -> Array:
+        times_s = [*(frame.time_s for frame in self.medium), self.medium.span_s()[1]]
+        return np.array([1000 * time_s for time_s in times_s])
 
 
 def child(folder: Path, name: str) -> Path | None:
@@ -55,15 +80,17 @@ class StimulusFolder:
             self._paths = {root.absolute().name: frames}
         else:
             self._paths = dict(_walk(root, "", depth))
+        self._paths = {as_text(name): path for name, path in self._paths.items()}
         self._names = StimulusNames(self._paths)
-        self._opened: dict[str, Media] = {}
-        self._found: dict[str, Media | None] = {}
+        self._opened: dict[str, StimulusFile] = {}
+        self._found: dict[str, StimulusFile | None] = {}
         self.top_level = [name for name in self._paths if "/" not in name]
 
-    def find(self, name: str) -> Media | None:
+    def find(self, name: str) -> StimulusFile | None:
         """The stimulus that a file means by `name`."""
         if name not in self._found:
-            found = self._names.find(name)
+            # A message may say more, as in "showing beach.jpg".
+            found = self._names.find(name) or self._names.find(_last_file_name(name))
             if found is not None and found not in self._opened:
                 self._opened[found] = self._open(found)
             self._found[name] = None if found is None else self._opened[found]
@@ -90,17 +117,19 @@ class StimulusFolder:
             return None
         return name, text[:start] + text[end:]
 
-    def _open(self, name: str) -> Media:
+    def _open(self, name: str) -> StimulusFile:
         path = self._paths[name]
         if not is_clip(path):
-            return Media(name, path, *picture_size(path))
+            return StimulusFile(name, path, Still(path, picture_size(path)))
         if path.is_dir() and self._fps is None:
             raise GazecastError(
                 f"{path}: a folder of frames does not state its frame rate. Give {option('fps')}."
             )
-        clip = open_clip(path, fps=self._fps)
-        start_s, end_s = clip.span_s()
-        return Media(name, path, clip.width, clip.height, (1000 * start_s, 1000 * end_s), clip.fps)
+        return StimulusFile(name, path, open_clip(path, fps=self._fps))
+
+
+def _last_file_name(text: str) -> str:
+    return re.split(r"[\s=:]", text)[-1] if re.search(MEDIA_NAME, text) else text
 
 
 def _frames_of_annotated_clip(folder: Path) -> Path | None:

@@ -1,5 +1,6 @@
 """What a table's clocks say: whether its rows are samples or fixations, and their unit."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,11 +28,12 @@ def settle_rows(rows: TableRows, header: GazeHeader, options: ImportOptions) -> 
     positions = dict(header.positions)
     for old, new in renames.items():
         if old in columns and new not in columns:
-            columns[new], positions[new] = columns.pop(old), positions.pop(old)
+            columns[new] = columns.pop(old)
+            positions[new] = positions.pop(old)
     for role in unused:
         columns.pop(role, None)
         positions.pop(role, None)
-    return GazeHeader(header.format, positions, header.cells)
+    return replace(header, positions=positions)
 
 
 def _holds_samples(rows: TableRows, header: GazeHeader, options: ImportOptions) -> bool:
@@ -40,21 +42,34 @@ def _holds_samples(rows: TableRows, header: GazeHeader, options: ImportOptions) 
         return False
     if "fix_x" in columns:
         return True
-    if "duration" in columns or "end" in columns:
-        return False
+    if "frame" in header.positions:
+        return True
     steps = _steps(rows, "time")
+    if "duration" in columns:  # Some exports repeat each fixation's duration on its samples.
+        repeats = np.diff(columns["duration"][:100_000]) == 0
+        return len(repeats) > 20 and 0.75 < repeats.mean() < 1 and _is_fast(steps, header, options)
+    if "end" in columns:
+        return False
     step = timing.typical(steps)
     if np.isnan(step):
         return False
-    if unit := options.time_unit or timing.unit_in_name(header.name("time")):
-        return step * timing.MS_PER_UNIT[unit] < timing.SAMPLE_INTERVAL_MS[1]
+    if options.time_unit or timing.unit_in_name(header.name("time")):
+        return _is_fast(steps, header, options)
     could_be_fixations = 0.11 <= step < 2 or 110 <= step < 2000
     return timing.is_regular(steps) or not could_be_fixations
 
 
+def _is_fast(steps: Floats, header: GazeHeader, options: ImportOptions) -> bool:
+    unit = options.time_unit or timing.unit_in_name(header.name("time"))
+    step = timing.typical(steps)
+    if unit is None:
+        return 2 <= step < timing.SAMPLE_INTERVAL_MS[1] or step < 0.05
+    return step * timing.MS_PER_UNIT[unit] < timing.SAMPLE_INTERVAL_MS[1]
+
+
 def _steps(rows: TableRows, role: str) -> Floats:
-    """Steps of the clock within viewings, from the first million rows."""
-    ends = np.cumsum(rows.viewings["count"].to_numpy())[:1000]
+    """Steps of the clock within trials, from the first million rows."""
+    ends = np.cumsum(rows.groups["count"].to_numpy())[:1000]
     times = rows.columns[role][: min(ends[-1], 1_000_000)]
     return np.concatenate([np.diff(np.sort(part)) for part in np.split(times, ends)])
 
@@ -67,8 +82,12 @@ def times_to_ms(
     if "x" in columns and "time" not in columns and "fix_x" not in columns:
         raise GazecastError(f"{path}: samples need a time. Name it with {column_option('time')}.")
     units: dict[str, str] = {}
-    notes = []
-    for role in ("duration", "time", "onset", "end"):
+    notes: list[str] = []
+    if "frame" in header.positions:
+        return notes
+    if not {"time", "onset"} & set(columns):
+        notes.append(f"No column of onsets was recognised. {column_option('onset')} names one.")
+    for role in ("duration", "time", "onset", "end", "trial_start", "trial_end"):
         if role not in columns:
             continue
         if timing.lost_its_digits(columns[role]):
@@ -79,6 +98,7 @@ def times_to_ms(
         unit = (
             timing.unit_in_name(header.name(role))
             or header.format.time_units.get(role)
+            or (units.get("time", units.get("onset")) if role.startswith("trial") else None)
             or options.time_unit
             or (units.get("onset") if role == "end" else None)
         )
@@ -92,6 +112,10 @@ def times_to_ms(
         units[role] = unit or "ms"
     for role, unit in units.items():
         columns[role] *= timing.MS_PER_UNIT[unit]
+    for clock in ("time", "onset"):
+        if clock in units:
+            rows.message_times[:] *= timing.MS_PER_UNIT[units[clock]]
+            break
     if "end" in columns and "onset" in columns:
         columns.setdefault("duration", columns["end"] - columns["onset"])
     return notes

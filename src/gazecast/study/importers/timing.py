@@ -7,7 +7,7 @@ import numpy as np
 from gazecast.study.importers.recording import Floats
 from gazecast.study.tables import column_key
 
-TIME_ROLES = ("time", "onset", "end", "duration")
+TIME_ROLES = ("time", "onset", "end", "duration", "trial_start", "trial_end")
 MS_PER_UNIT = {"s": 1e3, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
 _SPELLINGS = {
     "ms": "ms|msecs?|millis|milliseconds?",

@@ -10,7 +10,7 @@ from gazecast.media.sources import pictures_in
 from gazecast.study.importers.eyes import mean_of_eyes
 from gazecast.study.importers.image_sets import POOLED, marked_pixels
 from gazecast.study.importers.options import ImportOptions
-from gazecast.study.importers.recording import Gaze, RecordedViewing, Recording
+from gazecast.study.importers.recording import Gaze, Recording, Trial
 from gazecast.study.importers.stimuli import child
 from gazecast.study.table_files import TableLayout
 from gazecast.study.table_numbers import read_numbers
@@ -49,12 +49,13 @@ def read_diem(path: Path, options: ImportOptions) -> Recording:
     width, height = float(name[3]), float(name[4])
     if not width * height:
         raise GazecastError(f"{path}: the size of the clip in this name is zero.")
-    viewing = RecordedViewing(
+    trial = Trial(
         stimulus=name[2],
         observer=name[1],
         samples=Gaze(
             *mean_of_eyes(left, right, options.eye), (values["frame"] - 1) * 1000 / _DIEM_FPS
         ),
+        eye=options.eye,
         start_ms=0.0,
         screen=_DIEM_SCREEN,
         shown_at=(_DIEM_SCREEN[0] / 2, _DIEM_SCREEN[1] / 2, width, height),
@@ -63,7 +64,7 @@ def read_diem(path: Path, options: ImportOptions) -> Recording:
     return Recording(
         path=path,
         format="DIEM",
-        viewings=[viewing],
+        trials=[trial],
         frame="screen",
         stimuli=child(path.absolute().parent.parent, "video"),
         citation="Mital, Smith, Hill, Henderson 2011",
@@ -88,7 +89,7 @@ def read_crcns(path: Path) -> Recording:
     values = read_numbers(layout, {"x": 0, "y": 1, "status": 3}, ragged=True, comment="#")
     x = np.where(np.isin(values["status"], _CRCNS_LOOKING), values["x"], np.nan)
     trash = int(settings.get("trash", (0.0, ""))[0])
-    viewing = RecordedViewing(
+    trial = Trial(
         stimulus=path.stem,
         observer=path.absolute().parent.name,
         samples=Gaze(x, values["y"], (np.arange(len(x), dtype=np.float64) - trash) * period_ms),
@@ -97,7 +98,7 @@ def read_crcns(path: Path) -> Recording:
     return Recording(
         path=path,
         format="CRCNS eye-1",
-        viewings=[viewing],
+        trials=[trial],
         frame="stimulus",
         stimuli=child(path.absolute().parent.parent.parent, "stimuli"),
         px_per_degree=settings.get("ppd", (0.0, ""))[0] or None,
@@ -117,15 +118,13 @@ def read_fixation_frames(clip: Path) -> Recording:
             raise GazecastError(f"{file}: no frame of the clip has this name.")
         frame = int(number[0]) - 1 if number and not images else frame_numbers[file.stem]
         x, y = marked_pixels(file)
-        parts.append(np.array([x, y, np.full(len(x), frame), np.ones(len(x))]))
+        parts.append(np.array([x, y, np.full(len(x), frame + 1), np.ones(len(x))]))
     gaze = Gaze(*np.concatenate(parts, axis=1))
-    viewing = RecordedViewing(
-        stimulus=clip.absolute().name, observer="pooled", fixations=gaze, start_ms=0.0
-    )
+    trial = Trial(stimulus=clip.absolute().name, observer="pooled", fixations=gaze, start_ms=0.0)
     return Recording(
         path=clip,
         format="DHF1K layout",
-        viewings=[viewing],
+        trials=[trial],
         frame="stimulus",
         units="normalized",
         clock="frame numbers",
