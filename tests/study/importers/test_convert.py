@@ -125,3 +125,25 @@ def test_regions_and_earlier_studies_in_a_source_folder_are_not_gaze(lab):
     result = lab.load(lab.root)
     assert result.rows("x", "y") == [(10, 20)]
     assert "regions.csv" in result.summary.skipped[0]
+
+
+@pytest.mark.parametrize("stimuli", ["a", "abc"])
+def test_files_half_as_large_again_as_they_were_shown_are_refused(lab, stimuli):
+    for name in stimuli:
+        lab.still(f"{name}.png", size=(1200, 900))
+    x, y = np.random.default_rng(0).normal((400, 300), (130, 100), (120, 2)).T
+    table = pl.DataFrame({"stimulus": list(stimuli) * (120 // len(stimuli)), "x": x, "y": y})
+    with pytest.raises(GazecastError, match="shown smaller.*`placement='stimulus'`"):
+        lab.load(table.write_csv())
+    assert lab.load(table.write_csv(), placement="stimulus").summary.stimuli == len(stimuli)
+
+
+def test_the_detectors_thresholds_are_options(lab):
+    lab.still()
+    x = np.repeat([100, 110, 400, 700], [50, 50, 10, 50])
+    table = pl.DataFrame({"time_ms": np.arange(160) * 10, "x": x, "y": 9}).write_csv()
+    assert lab.load(table).table["x"].round().to_list() == [105, 400, 700]
+    assert lab.load(table, min_fixation_ms=150).table["x"].round().to_list() == [105, 700]
+    assert lab.load(table, saccade_speed=5, merge_degrees=0).table["x"][1] == 110
+    with pytest.raises(GazecastError, match="there are none"):
+        lab.load("x,y\n10,10", max_gap_ms=0)

@@ -131,3 +131,33 @@ def test_dhf1k_as_distributed_with_videos(lab):
     lab.clip("001.AVI", folder="dhf1k/video", codec="mpeg4")
     Image.fromarray(marks(10, 20)).save(lab.path("dhf1k/annotation/0001/fixation/0003.png"))
     assert lab.load(lab.root / "dhf1k").rows() == [(10.5, 20.5, 80, 40)]
+
+
+def test_bids_units_and_a_third_file_for_the_mean_of_the_eyes(lab):
+    lab.still()
+    run = "bids/sub-01_task-look"
+    columns = ["timestamp", "x_coordinate", "y_coordinate"]
+    sidecars = {
+        "physio": {"Columns": columns, "SamplingFrequency": 100, "StartTime": 0},
+        "physioevents": {"Columns": ["onset", "duration", "trial_type"], "OnsetSource": "timestamp"}
+        | {"duration": {"Units": "ms"}},
+    }
+    for name, content in sidecars.items():
+        lab.file(f"{run}_{name}.json", json.dumps(content))
+    lab.file(f"{run}_events.tsv", "onset\tduration\tstim_file\ttrial_type\n0\t1\ta.png\tfree")
+    for number, (eye, x) in enumerate([("left", 90), ("right", 120), ("cyclopean", 100)], start=1):
+        stem = f"{run}_recording-eye{number}"
+        lab.file(f"{stem}_physio.json", json.dumps({"RecordedEye": eye}))
+        rows = "".join(f"{7000 + 10 * at}\t{x}\t100\n" for at in range(100))
+        lab.path(f"{stem}_physio.tsv.gz").write_bytes(gzip.compress(rows.encode()))
+        lab.path(f"{stem}_physioevents.tsv.gz").write_bytes(gzip.compress(b"7100\t480\tfixation"))
+    result = lab.load(lab.root / "bids", screen=(800, 600))
+    assert result.rows("x", "onset_ms", "duration_ms", "trial_type") == [(100, 100, 480, "free")]
+
+
+def test_asc_goes_on_when_the_other_eye_is_tracked(lab):
+    lab.still()
+    lines = ["MSG 1 TRIALID 1", "START 10 LEFT EVENTS", "EFIX L 20 220 200 30 40 9", "END 300"]
+    lines += ["START 400 RIGHT EVENTS", "EFIX R 410 510 100 50 60 9"]
+    result = lab.load(lab.file("p.txt", "\n".join(lines)), placement="stimulus")
+    assert result.rows() == [(30, 40, 10, 200), (50, 60, 400, 100)]

@@ -103,7 +103,8 @@ def _place(
     gaze = keep(is_on := placed.spread.add(gaze.x, gaze.y, *file.size), "off the stimulus")
     tally.kept[kind] += len(gaze)
 
-    gaze, variables = _within(first_ms, end_ms, gaze), _variables(showing, gaze)
+    gaze = _within(first_ms, end_ms if options.end or options.events else np.inf, gaze)
+    variables = _variables(showing, gaze)
     label = showing.trial.label
     placed.trials.append(
         PlacedTrial(showing.observer, number, label, gaze, ordinals[is_on], variables)
@@ -166,7 +167,7 @@ def _detection_note(*, knows_scale: bool) -> str:
 
 
 def _within(first_ms: float, end_ms: float, gaze: Gaze) -> Gaze:
-    """Cut fixations that were under way when the stimulus appeared, or when it went."""
+    """Cut fixations that were under way when the stimulus appeared, or at the end that was given."""
     early_ms, late_ms = np.fmax(first_ms - gaze.time_ms, 0), np.fmax(gaze.end_ms - end_ms, 0)
     if gaze.duration_ms is None or not (early_ms.any() or late_ms.any()):
         return gaze
