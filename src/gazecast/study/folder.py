@@ -16,7 +16,7 @@ from gazecast.media.images import picture_size
 from gazecast.media.sources import is_clip, is_media_file, open_clip, pictures_in, visible_entries
 from gazecast.study.fit_check import Spread, misfit
 from gazecast.study.frame_clock import on_frame_clocks
-from gazecast.study.names import StimulusNames
+from gazecast.study.names import StimulusNames, as_text
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.study.study import GAZE_COLUMNS, ROW, Study
 from gazecast.study.table_files import LINE
@@ -69,26 +69,26 @@ def load_study(source: StudySource) -> Study:
             f"{path}: not a study folder, which holds stimuli/ and fixations.csv, or maps/"
         )
     name = path.resolve().name
-    files = [
-        entry
+    files = {
+        as_text(entry.name): entry
         for entry in visible_entries(path / "stimuli")
         if entry.is_dir() or is_media_file(entry)
-    ]
-    names = StimulusNames(file.name for file in files)
+    }
+    names = StimulusNames(files)
     has_fixations = (path / "fixations.csv").is_file()
     rows = _read_rows(path / "fixations.csv", names) if has_fixations else _NO_ROWS
     facts = _read_facts(path / "stimuli.csv", names)
     clips = {
-        file.name: open_clip(file, fps=facts.get(file.name, {}).get("fps"))
-        for file in files
-        if is_clip(file) and not (is_animated(file) and _is_untimed(file.name, rows))
+        n: open_clip(file, fps=facts.get(n, {}).get("fps"))
+        for n, file in files.items()
+        if is_clip(file) and not (is_animated(file) and _is_untimed(n, rows))
     }
     rows = on_frame_clocks(rows, clips)
     gaze = _gaze_by_stimulus(rows)
-    spreads = {file.name: Spread() for file in files}
+    spreads = {n: Spread() for n in files}
     stimuli = tuple(
         _stimulus(name, file, clips.get(n), gaze.get(n), facts.get(n, {}), spreads[n])
-        for n, file in ((file.name, file) for file in files)
+        for n, file in files.items()
     )
     if not has_fixations:
         stimuli = _with_maps(stimuli, path / "maps", names)
@@ -256,7 +256,7 @@ def _stimulus(
         )
     usual_sigma_px = facts.get("px_per_degree") or DEFAULT_SIGMA_OF_LONGER_SIDE * max(width, height)
     return Stimulus(
-        name=file.name,
+        name=as_text(file.name),
         study=study,
         path=file,
         width=width,
@@ -265,7 +265,7 @@ def _stimulus(
         fixations=gaze[inside],
         dropped=int((~inside).sum()),
         sigma_px=facts.get("sigma_px") or usual_sigma_px,
-        group=facts.get("group") or file.name,
+        group=facts.get("group") or as_text(file.name),
         split=(facts.get("split") or "").casefold() or None,
         px_per_degree=facts.get("px_per_degree"),
         fps=facts.get("fps"),

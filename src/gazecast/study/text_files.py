@@ -4,9 +4,10 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import charset_normalizer
 
@@ -36,21 +37,28 @@ def open_text(path: Path) -> Iterator[TextIO]:
     """Open a text file, plain or gzipped. Failures to read it become a GazecastError."""
     try:
         opener = gzip.open if first_bytes(path).startswith(GZIP_MAGIC) else open
-        if path.stat().st_size > MAX_TABLE_BYTES:
+        if (status := path.stat()).st_size > MAX_TABLE_BYTES:
             raise GazecastError(f"{path}: past the limit of {MAX_TABLE_BYTES >> 30} GB a table.")
-        with opener(path, "rb") as file:
-            # The sample must not end in the middle of a character.
-            sample = file.read(_ENCODING_SAMPLE_BYTES).rstrip(_HIGH_BYTES)
-        match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=2).best()
-        if match is None:
+        encoding = _encoding(path.absolute(), opener, (status.st_size, status.st_ctime_ns))
+        if encoding is None:
             raise GazecastError(f"{path}: this is not text. Save it as UTF-8.")
-        with opener(path, "rt", encoding=match.encoding.replace("utf_8", "utf_8_sig")) as text:
+        with opener(path, "rt", encoding=encoding) as text:
             yield text
     except UnicodeError as error:
         raise GazecastError(f"{path}: cannot read the text ({error}). Save it as UTF-8.") from None
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise GazecastError(f"{path}: cannot read the file: {cause}.") from None
+
+
+@lru_cache(maxsize=1)
+def _encoding(path: Path, opener: Any, _version: object) -> str | None:
+    """Remembered, since a file is opened for its kind, for its header and for its rows."""
+    with opener(path, "rb") as file:
+        # The sample must not end in the middle of a character.
+        sample = file.read(_ENCODING_SAMPLE_BYTES).rstrip(_HIGH_BYTES)
+    match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=2).best()
+    return None if match is None else match.encoding.replace("utf_8", "utf_8_sig")
 
 
 def text_blocks(path: Path, *, skip_lines: int = 0) -> Iterator[tuple[int, str]]:

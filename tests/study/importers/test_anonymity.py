@@ -49,7 +49,7 @@ def test_a_chosen_column_may_change_within_trials_and_loses_names(lab):
     table = experiment(pupil=lambda *at: 900 + at[2], log=lambda who, *_: f"My{PEOPLE[who]}_1.txt")
     rows = lab.load(table, keep=["Pupil", "log"]).rows("pupil", "log")
     assert rows[:2] == [(900, "Myp01_1.txt"), (901, "Myp01_1.txt")]
-    with pytest.raises(GazecastError, match="'size'. There are: log"):
+    with pytest.raises(GazecastError, match=r"'size'. There are: log"):
         lab.load(table, keep="size")
 
 

@@ -133,7 +133,7 @@ def test_files_half_as_large_again_as_they_were_shown_are_refused(lab, stimuli):
         lab.still(f"{name}.png", size=(1200, 900))
     x, y = np.random.default_rng(0).normal((400, 300), (130, 100), (120, 2)).T
     table = pl.DataFrame({"stimulus": list(stimuli) * (120 // len(stimuli)), "x": x, "y": y})
-    with pytest.raises(GazecastError, match="shown smaller.*`placement='stimulus'`"):
+    with pytest.raises(GazecastError, match=r"shown smaller.*`placement='stimulus'`"):
         lab.load(table.write_csv())
     assert lab.load(table.write_csv(), placement="stimulus").summary.stimuli == len(stimuli)
 

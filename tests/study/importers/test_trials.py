@@ -199,6 +199,6 @@ def test_a_label_that_is_used_in_two_blocks_stays_unique(lab):
 def test_many_trials_are_not_put_on_a_picture_that_happens_to_be_alone(lab):
     lab.still(folder="alone")
     table = "trial,x,y\n" + "".join(f"{n},{10 + n},10\n" for n in range(10))
-    with pytest.raises(GazecastError, match="10 trials.*`stimulus='a.png'`"):
+    with pytest.raises(GazecastError, match=r"10 trials.*`stimulus='a.png'`"):
         lab.load(table, stimuli=lab.root / "alone")
     assert lab.load(table, stimuli=lab.root / "alone", stimulus="a").summary.trials == 10

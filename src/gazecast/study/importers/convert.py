@@ -167,7 +167,7 @@ def _detection_note(*, knows_scale: bool) -> str:
 
 
 def _within(first_ms: float, end_ms: float, gaze: Gaze) -> Gaze:
-    """Cut fixations that were under way when the stimulus appeared, or at the end that was given."""
+    """Cut fixations that were under way when the stimulus appeared, or at `end_ms`."""
     early_ms, late_ms = np.fmax(first_ms - gaze.time_ms, 0), np.fmax(gaze.end_ms - end_ms, 0)
     if gaze.duration_ms is None or not (early_ms.any() or late_ms.any()):
         return gaze

@@ -13,15 +13,14 @@ from gazecast.study.importers.stimuli import StimulusFile
 from gazecast.study.importers.summary import Tally
 from gazecast.study.names import holds_words, words_of
 
-_OPENING_ROWS = 3
+_OPENING_ROWS = 2
 _BEYOND_CHANCE = 20
 """Nobody repeats this many different positions of somebody else's."""
 
 
 def each_once(showings: list[Showing], tally: Tally) -> list[Showing]:
     """Count once an observer whose name is spelled in two cases, and gaze that is there twice."""
-    showings = _without_copies(_one_spelling_each(showings, tally), tally)
-    return list(_one_file_each(showings, tally))
+    return _without_copies(list(_one_file_each(_one_spelling_each(showings, tally), tally)), tally)
 
 
 def _one_spelling_each(showings: list[Showing], tally: Tally) -> list[Showing]:
@@ -39,8 +38,9 @@ def _without_copies(showings: list[Showing], tally: Tally) -> list[Showing]:
     """A copy has all the rows of another trial, or the first of them."""
     alike = defaultdict(list)
     for at, showing in enumerate(showings):
-        if len(opening := _rows(showing, _OPENING_ROWS)):
-            alike[showing.file, showing.gaze.kind, opening.tobytes()].append(at)
+        gaze = showing.gaze
+        if len(opening := gaze.x[~np.isnan(gaze.x)][:_OPENING_ROWS]):
+            alike[showing.file, gaze.kind, opening.tobytes()].append(at)
     copies, originals = set(), {}
     for group in alike.values():
         group.sort(key=lambda at: (-len(showings[at].gaze), len(showings[at].observer)))
@@ -51,7 +51,7 @@ def _without_copies(showings: list[Showing], tally: Tally) -> list[Showing]:
                 copies.add(at)
                 tally.drop(showing.gaze, "that were there twice")
                 tally.note(_copy_note(showing, original))
-                if showing.trial.observer is None and showing.observer != original.observer:
+                if showing.observer != original.observer and _is_renamed(showing, original):
                     names = sorted((showing.observer, original.observer), key=lambda n: (len(n), n))
                     originals[names[1]] = names[0]
             else:

@@ -30,7 +30,7 @@ MEANINGFUL = "|".join(
 """For Polars, so that a table's other messages need not be kept."""
 
 
-class Display(NamedTuple):
+class Presentation(NamedTuple):
     """A picture or clip that a message puts on the screen."""
 
     time_ms: float
@@ -75,29 +75,29 @@ def topic(text: str) -> str | None:
     return "" if _LOADED.match(text) or _is_file_name(text) else None
 
 
-def displays(messages: Sequence[Message], screen: tuple[float, float] | None) -> list[Display]:
+def displays(messages: Sequence[Message], screen: tuple[float, float] | None) -> list[Presentation]:
     """The pictures and clips that are loaded for Data Viewer."""
     found = []
     for time_ms, text in messages:
         if frame := _FIRST_FRAME.match(text):
             corner = (number(frame[1]), number(frame[2]), np.nan, np.nan)
-            found.append(Display(time_ms, frame[3], corner))
+            found.append(Presentation(time_ms, frame[3], corner))
         elif picture := _LOADED.match(text):
             left, top, width, height = [*map(number, picture[3].split()), *[np.nan] * 4][:4]
             if picture[1] == "FILL" and screen:
                 left, top, (width, height) = 0.0, 0.0, screen
             is_placed = not (np.isnan(left + top) or width <= 0 or height <= 0)
             place = (left, top, width, height) if is_placed else None
-            found.append(Display(time_ms, picture[2], place, picture[1] == "CENTER"))
+            found.append(Presentation(time_ms, picture[2], place, picture[1] == "CENTER"))
     return found
 
 
-def mentioned_files(messages: Sequence[Message]) -> list[Display]:
+def mentioned_files(messages: Sequence[Message]) -> list[Presentation]:
     """Messages that end in a file's name. A second mention, as of its offset, is left out."""
-    found: list[Display] = []
+    found: list[Presentation] = []
     for time_ms, text in messages:
         if _is_file_name(text) and not (found and found[-1].name.endswith(f" {text.split()[-1]}")):
-            found.append(Display(time_ms, text))
+            found.append(Presentation(time_ms, text))
     return found
 
 

@@ -66,7 +66,7 @@ def _check_size(placed: Mapping[StimulusFile, Placed]) -> None:
     """Gaze leaves about the same margin on all sides, unless the files are larger than shown."""
     parts = [np.empty((0, 2))]
     for file, entry in placed.items():
-        for trial in entry.trials:
+        for trial in entry.trials[:: len(entry.trials) // 100 + 1]:
             gaze = trial.gaze[:: len(trial.gaze) // 100 + 1]
             parts.append(np.column_stack([gaze.x, gaze.y]) / file.size)
     shares = np.concatenate(parts)

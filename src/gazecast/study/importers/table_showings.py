@@ -24,6 +24,9 @@ def showings(rows: TableRows, group: slice, *, is_by_frame: bool) -> list[slice]
         # With more jumps, the rows are merely unsorted.
         is_sorted = len(jumps) < len(steps) / (3 if is_by_frame else 20)
     elif "onset" in columns and "trial" not in rows.groups.columns:
+        numbers, onset_ms = rows.row_numbers[group], columns["onset"][group]
+        if numbers[-1] - numbers[0] < len(numbers) and not (onset_ms[1:] < onset_ms[:-1]).any():
+            return [group]
         steps, jumps = _jumps_between_fixations(rows, group)
         is_sorted = len(jumps) < len(steps) / 2
     else:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -36,7 +37,7 @@ def trials_of(
     messages = _messages_of(parts, rows)
     trials, counts = [], Counter[object]()
     for at, (part, names) in enumerate(parts):
-        described = _described(names, stated, table_format)
+        described = _described(names, stated, table_format, messages.get(at, ()))
         if is_by_frame and not {"observer", "trial"} & set(names) and len(parts) > len(rows.groups):
             counts[key := (names.get("stimulus"), names.get("eye"))] += 1
             described = replace(described, place_in_file=str(counts[key]))
@@ -45,12 +46,14 @@ def trials_of(
         if is_in_doubt and (second := second_eye(rows, part)) is not None:
             eyes = {str(eye): part.start + np.flatnonzero(second == eye) for eye in (0, 1)}
         for eye, own in eyes.items():
-            trial = replace(described, eye=eye, messages=messages.get(at, ()))
+            trial = described if eye == described.eye else replace(described, eye=eye)
             trials.append(_with_gaze(trial, rows, own, header, options))
     return trials
 
 
-def _described(names: Names, stated: Names, table_format: TableFormat) -> Trial:
+def _described(
+    names: Names, stated: Names, table_format: TableFormat, messages: Sequence[Message]
+) -> Trial:
     known = stated | {role: names[role] or "" for role in ("stimulus", "observer") if role in names}
     size: Any = (names.get("screen_width"), names.get("screen_height"))
     screen = size if all(size) else stated.get("screen")
@@ -60,6 +63,7 @@ def _described(names: Names, stated: Names, table_format: TableFormat) -> Trial:
         label=re.sub(r"^(\d+)\.0$", r"\1", names.get("trial") or ""),
         session=str([text for key, text in names.items() if key == "session" or key[0] == FURTHER]),
         eye=names.get("eye") or stated["eye"],
+        messages=messages,
         screen=screen,
         shown_at=_rectangle(names, screen, table_format),
     )

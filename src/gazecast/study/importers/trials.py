@@ -14,7 +14,7 @@ from gazecast.errors import GazecastError, option
 from gazecast.study.importers import messages as protocol
 from gazecast.study.importers.events import EventTables, during_events
 from gazecast.study.importers.eyes import with_eyes_merged
-from gazecast.study.importers.messages import Display
+from gazecast.study.importers.messages import Presentation
 from gazecast.study.importers.options import ImportOptions, column_option
 from gazecast.study.importers.periods import OUTSIDE, cut
 from gazecast.study.importers.recording import Message, Recording, Trial
@@ -187,7 +187,7 @@ def _showings(trial: Trial, end: str | None, tally: Tally) -> Iterator[Trial]:
             trial = replace(trial, stimulus=files.pop())
         else:
             displays = protocol.mentioned_files(trial.messages)
-    wanted: Sequence[Display | None] = [*_wanted(trial, displays)] or [None]
+    wanted: Sequence[Presentation | None] = [*_wanted(trial, displays)] or [None]
     shown = [_shown(trial, display, displays, end) for display in wanted]
     if len(shown) == 1:
         yield shown[0]
@@ -199,7 +199,7 @@ def _showings(trial: Trial, end: str | None, tally: Tally) -> Iterator[Trial]:
         )
 
 
-def _wanted(trial: Trial, displays: list[Display]) -> list[Display]:
+def _wanted(trial: Trial, displays: list[Presentation]) -> list[Presentation]:
     if trial.stimulus is not None:
         stem = file_stem(trial.stimulus)
         return [display for display in displays if file_stem(display.name) == stem][:1]
@@ -211,7 +211,7 @@ def _wanted(trial: Trial, displays: list[Display]) -> list[Display]:
     return displays
 
 
-def _start_ms(trial: Trial, display: Display | None, *, is_alone: bool) -> float | None:
+def _start_ms(trial: Trial, display: Presentation | None, *, is_alone: bool) -> float | None:
     if trial.start_ms is not None:
         return trial.start_ms
     if display is not None and not is_alone:
@@ -226,7 +226,7 @@ def _start_ms(trial: Trial, display: Display | None, *, is_alone: bool) -> float
 
 
 def _shown(
-    trial: Trial, display: Display | None, displays: list[Display], end: str | None
+    trial: Trial, display: Presentation | None, displays: list[Presentation], end: str | None
 ) -> Trial:
     """The trial on one display: until the next, and until the user's message or a usual one."""
     start_ms = _start_ms(trial, display, is_alone=len(displays) == 1)
