@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gazecast.jobs.crop import CropResult as CropResult
     from gazecast.jobs.crop import crop as crop
     from gazecast.jobs.demo import demo as demo
+    from gazecast.jobs.encode import encode as encode
     from gazecast.jobs.evaluate import Evaluation as Evaluation
     from gazecast.jobs.evaluate import evaluate as evaluate
     from gazecast.jobs.explain import ExplainResult as ExplainResult
@@ -73,6 +74,7 @@ else:
         "compare": "jobs.compare",
         "crop": "jobs.crop",
         "demo": "jobs.demo",
+        "encode": "jobs.encode",
         "evaluate": "jobs.evaluate",
         "explain": "jobs.explain",
         "export_tuebingen": "jobs.tuebingen",

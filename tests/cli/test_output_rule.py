@@ -19,11 +19,12 @@ from gazecast.jobs import destination
 from gazecast.jobs.ledger import LEDGER_NAME
 from gazecast.media.images import save_picture
 
-from scenes import photo, write_study
+from scenes import photo, write_clip, write_study
 
 ARGUMENTS = {
     "source": "a.png",
     "inputs": "a.png",
+    "clips": "c.mp4 --preset ultrafast",
     "versions": "a.png b.png",
     "studies": "lab",
     "sources": "gaze.csv",
@@ -38,6 +39,7 @@ def lines():
     found = {
         "predict page": "predict a.png b.png -m center -f html --out",
         "crop path": "crop a.png -m center --aspect 1:1 --path-csv",
+        "encode offsets": "encode c.mp4 -m center --offsets",
         "tuebingen": "evaluate a.png -m center --tuebingen",
     }
     for name, module in COMMAND_MODULES.items():
@@ -57,6 +59,7 @@ def samples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
     save_picture(photo(), folder / "a.png")
     save_picture(photo("coffee"), folder / "b.png")
+    write_clip(folder / "c.mp4", [photo(width=64, height=48)] * 2)
     write_study(folder / "lab", stills=3, observers=2)
     shutil.copy(folder / "lab/fixations.csv", folder / "gaze.csv")
     return folder
@@ -134,6 +137,7 @@ def test_the_users_files_stay_and_the_refusal_comes_before_the_work(write, kind,
     if kind == "foreign":
         Path("out", LEDGER_NAME).unlink()
     Path("a.png").touch()
+    Path("c.mp4").touch()
     before = contents()
     monkeypatch.setattr(gazecast.Model, "read", None)
     run = write("out")
@@ -167,7 +171,7 @@ def test_an_input_stays_under_any_name_even_on_request(write, link):
         link(path, source.absolute())
     run = write("out", "--overwrite")
     # A batch gives its output another name.
-    assert "is an input" in run.err or write.name == "predict"
+    assert "is an input" in run.err or write.name in ("predict", "encode")
     assert source.read_bytes() == before and all(path.samefile(source) for path in paths)
 
 

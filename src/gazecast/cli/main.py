@@ -23,6 +23,7 @@ COMMAND_MODULES = {
     "compare": "compare",
     "scanpath": "scanpath",
     "crop": "crop",
+    "encode": "encode",
     "foveate": "foveate",
     "explain": "explain",
     "evaluate": "evaluate",

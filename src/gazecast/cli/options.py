@@ -60,6 +60,15 @@ ErrorsFromOption = Annotated[
 FpsOption = Annotated[
     float | None, typer.Option("--fps", help="Read a folder of pictures as one clip at this rate.")
 ]
+CodecOption = Annotated[
+    str | None, typer.Option("--codec", help="h264, hevc or av1.  [default: h264; for HDR, hevc]")
+]
+CrfOption = Annotated[
+    float | None, typer.Option("--crf", help="The encoder's quality factor; lower is finer.")
+]
+PresetOption = Annotated[
+    str | None, typer.Option("--preset", help="The encoder's preset, such as veryfast or slow.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", help="How many cores to use.  [default: all]")

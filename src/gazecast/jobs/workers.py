@@ -24,6 +24,15 @@ def no_progress(_done: float, _total: float) -> None:
     """The default `Progress`."""
 
 
+def reporting(
+    items: Iterable[T], count: int | None, progress: Progress, start: float = 0, end: float = 1
+) -> Iterator[T]:
+    """`items`, of which there are about `count`, while `progress` goes from `start` to `end`."""
+    for index, item in enumerate(items):
+        progress(start + (end - start) * min(index / (count or 1e9), 1), 1)
+        yield item
+
+
 def worker_count(workers: int | None = None) -> int:
     """`workers`, or by default the cores that this process may use."""
     if workers is None:

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from gazecast.errors import GazecastError, option
 
+BLOCK_PX = 16
+"""The encoders take one quantiser offset for each block of this size."""
 _X26X_PRESETS = tuple(
     "ultrafast superfast veryfast faster fast medium slow slower veryslow placebo".split()
 )
+_FAINTEST_ADAPTATION = "aq-mode=1:aq-strength=0.01"
 
 
 class Codec(NamedTuple):
@@ -24,20 +27,26 @@ class Codec(NamedTuple):
     """The option that takes the encoder's own settings, as `a=1:b=2`."""
     always: str
     live: str
+    delivery: tuple[float, str]
+    """The encoder's own default CRF and preset, which make a small file to send out."""
+    deaf_presets: tuple[str, ...]
+    """Those without adaptive quantisation, which ignore regions of interest."""
 
 
 CODECS = {
     "h264": Codec(
         "libx264", 20, "superfast", 51, _X26X_PRESETS, "x264-params", "",
         "bframes=0:rc-lookahead=0:sync-lookahead=0:mbtree=0:sliced-threads=1:force-cfr=1",
+        (23, "medium"), ("ultrafast",),
     ),
     "hevc": Codec(
         "libx265", 22, "superfast", 51, _X26X_PRESETS, "x265-params", "log-level=none",
         "bframes=0:rc-lookahead=0:b-adapt=0:cutree=0:scenecut=0:frame-threads=1",
+        (28, "medium"), ("ultrafast", "superfast"),
     ),
     "av1": Codec(
         "libsvtav1", 30, "10", 63, tuple(map(str, range(14))), "svtav1-params", "",
-        "pred-struct=1",
+        "pred-struct=1", (35, "8"), (),
     ),
 }  # fmt: skip
 
@@ -56,10 +65,18 @@ class Encoding:
     """Fixed, since the bytes that x264 writes depend on it, and a batch runs an encoder a core."""
     live: bool = False
     """Each frame comes out as it goes in, at a cost in bits."""
+    for_delivery: bool = False
+    guided: bool = False
+    """Frames will come with quantiser offsets."""
 
     def __post_init__(self) -> None:
         if self.codec not in (None, *CODECS):
             raise GazecastError(f"{option('codec')} is {', '.join(CODECS)}; got '{self.codec}'")
+        if self.guided and self.codec == "av1":
+            raise GazecastError(
+                "FFmpeg gives SVT-AV1 no regions of interest, so av1 cannot be guided; choose h264 "
+                f"or hevc, or give {option('strength', 0)} for a plain file"
+            )
         name = self.codec_for(is_hdr=False)
         codec = CODECS[name]
         if self.crf is not None and not 0 <= self.crf <= codec.highest_crf:
@@ -78,17 +95,20 @@ class Encoding:
     def encoder_options(self, name: str, light_levels: Mapping[str, bytes]) -> dict[str, str]:
         """FFmpeg's options for the codec `name`, with an HDR source's `light_levels`."""
         codec = CODECS[name]
-        crf = codec.crf if self.crf is None else self.crf
+        usual_crf, usual_preset = codec.delivery if self.for_delivery else (codec.crf, codec.preset)
+        crf = usual_crf if self.crf is None else self.crf
+        preset = str(usual_preset if self.preset is None else self.preset)
         own = [
             codec.always,
             codec.live * self.live,
+            _FAINTEST_ADAPTATION * (self.guided and preset in codec.deaf_presets),
             *_light_level_settings(name, light_levels),
             self.options.get(codec.own_options, ""),
         ]
         return {
             # To FFmpeg's SVT-AV1, zero means that none was given.
             "crf": str(max(round(crf), 1)) if name == "av1" else f"{crf:g}",
-            "preset": str(codec.preset if self.preset is None else self.preset),
+            "preset": preset,
             **self.options,
             codec.own_options: ":".join(filter(None, own)),
         }

@@ -12,13 +12,14 @@ from av.container import OutputContainer
 from av.video.frame import PictureType
 from av.video.stream import VideoStream
 
-from gazecast.arrays import Array
+from gazecast.arrays import Array, Map
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.media.clips import Clip
 from gazecast.media.container import PIPE_NAME, Packet
 from gazecast.media.encoding import CODECS, Encoding
 from gazecast.media.hdr import Colours
+from gazecast.media.interest import InterestMarker
 from gazecast.media.native import (
     BT601_MATRIX,
     BT709_MATRIX,
@@ -94,15 +95,22 @@ class VideoWriter:
         self._stream: VideoStream | None = None
         self._tracks: Tracks | None = None
         self._to_even_size: Filters | None = None
+        self._marker: InterestMarker | None = None
         self._zero_s, self._last_tick, self._count = 0.0, -1, 0
         self._usual_ticks = round(1 / fps / _TICK_S)
 
-    def __call__(self, picture: av.VideoFrame | Array, time_s: float) -> None:
+    def __call__(
+        self, picture: av.VideoFrame | Array, time_s: float, offsets_qp: Map | None = None
+    ) -> None:
+        """`offsets_qp` is a grid over the frame, of what the encoder adds to its QP."""
         frame = picture if isinstance(picture, av.VideoFrame) else from_pixels(picture)
         if self._stream is None:
             self._stream = self._begin(frame, time_s)
         if self._to_even_size:
             frame = self._to_even_size(frame)
+        if offsets_qp is not None:
+            self._marker = self._marker or InterestMarker(offsets_qp.shape, self._stream)
+            frame = self._marker(frame, offsets_qp)
         self._last_tick = max(round((time_s - self._zero_s) / _TICK_S), self._last_tick + 1)
         # An encoder would otherwise copy the source's choice of key frames and B-frames.
         frame.pts, frame.time_base, frame.pict_type = self._last_tick, _TICK_S, PictureType.NONE
