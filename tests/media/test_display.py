@@ -20,7 +20,7 @@ from gazecast.media.original import save_part
 from gazecast.media.sources import is_clip, open_clip
 from gazecast.media.video_writer import write_video
 
-from scenes import photo
+from scenes import photo, write_clip
 
 PHOTO = cv2.GaussianBlur(photo(width=160, height=120), (0, 0), 1.5)
 DIM = (PHOTO * 0.8).astype(np.uint8)
@@ -253,3 +253,11 @@ def test_native_frames_of_odd_sizes_are_written(encode, size):
     shown, written = first_frames(encode("a.mkv", [picture], "ffv1", "yuv444p"))
     assert written.shape == (46 if size[1] == 45 else 48, 64, 3)
     assert error(written[: size[1], : size[0]], shown) < 4
+
+
+def test_an_overlay_of_untagged_video_leaves_the_guess_to_the_player(tmp_path):
+    clip = write_clip(tmp_path / "a.mp4", [photo()] * 2)
+    (overlay,) = gazecast.predict(clip, model="center", out=tmp_path / "out").written
+    for path in (clip, overlay):
+        with av.open(path) as container:
+            assert next(container.decode(video=0)).colorspace == 2

@@ -10,7 +10,7 @@ from av.video.reformatter import ColorRange, VideoReformatter
 
 from gazecast.arrays import Array, Image, Shape
 from gazecast.media.hdr import VIDEO_GAMMA, Colours, for_ordinary_screen
-from gazecast.media.native import DEEP, SHALLOW, Filters, from_picture
+from gazecast.media.native import DEEP, SHALLOW, UNSTATED_MATRIX, Filters, from_picture
 from gazecast.media.transparency import flattened
 
 
@@ -54,6 +54,8 @@ class Display:
     ground: int
     is_transparent: bool
     """Editing formats often hold an alpha channel that nothing uses."""
+    leaves_matrix_open: bool
+    """Then each player guesses one."""
 
     @classmethod
     def of(
@@ -64,7 +66,9 @@ class Display:
         width, height = size[::-1] if turn.transposed else size
         colours = Colours(first.color_primaries, first.color_trc)
         is_deep = colours.is_hdr or first.format.components[0].bits > 8
-        return cls(width, height, turn, colours, is_deep, ground, is_transparent)
+        is_yuv = not (first.format.is_rgb or first.format.has_palette)
+        is_open = is_yuv and first.colorspace == UNSTATED_MATRIX
+        return cls(width, height, turn, colours, is_deep, ground, is_transparent, is_open)
 
 
 class Converter:

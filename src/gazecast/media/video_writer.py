@@ -103,7 +103,7 @@ class VideoWriter:
         self, picture: av.VideoFrame | Array, time_s: float, offsets_qp: Map | None = None
     ) -> None:
         """`offsets_qp` is a grid over the frame, of what the encoder adds to its QP."""
-        frame = picture if isinstance(picture, av.VideoFrame) else from_pixels(picture)
+        frame = picture if isinstance(picture, av.VideoFrame) else self._from_pixels(picture)
         if self._stream is None:
             self._stream = self._begin(frame, time_s)
         if self._to_even_size:
@@ -147,6 +147,13 @@ class VideoWriter:
         for packet in packets:
             packet.duration = ticks or self._usual_ticks  # Without it players drop the last frame.
             self._container.mux(packet)
+
+    def _from_pixels(self, pixels: Array) -> av.VideoFrame:
+        frame = from_pixels(pixels)
+        if isinstance(self._source, Video) and self._source.display.leaves_matrix_open:
+            # It was read as it is written, so a player's guess now suits it as it did the source.
+            frame.colorspace = UNSTATED_MATRIX
+        return frame
 
     def _begin(self, frame: av.VideoFrame, time_s: float) -> VideoStream:
         self._zero_s = time_s

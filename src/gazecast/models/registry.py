@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 from gazecast.errors import GazecastError, option
 from gazecast.models.base import Model
@@ -16,6 +16,7 @@ from gazecast.models.provider import Provider
 from gazecast.models.settings import changed, for_files
 
 if TYPE_CHECKING:
+    from gazecast.models.bank.model import Bank
     from gazecast.study.study import Study
 
 P = TypeVar("P", bound=Provider)
@@ -28,6 +29,10 @@ Where: TypeAlias = "str | Iterable[str] | None"
 
 @overload
 def load(model: None = None, /, *, where: Where = None, **settings: object) -> Model[Any]: ...
+@overload
+def load(
+    model: Literal["bank", "bank-neural"], /, *, where: Where = None, **settings: object
+) -> "Bank": ...
 @overload
 def load(model: P, /, *, where: Where = None, **settings: object) -> P: ...
 @overload
