@@ -16,7 +16,7 @@ from gazecast.evaluation import HUMAN, score
 from gazecast.models.base import Model
 from gazecast.training.calibration import calibrate
 
-STILLS, CLIPS = ("osie", "mit1003", "fiwi", "toronto"), ("hevc", "sfu")
+STILLS, CLIPS = ("osie", "mit1003", "fiwi", "toronto", "colour"), ("hevc", "sfu")
 METRICS = {"nss": 2, "cc": 3, "auc": 3, "sauc": 3, "ig": 2}
 SHARES = np.arange(1, 20) / 20
 TABLED_SHARES = (0.1, 0.25, 0.5)
@@ -32,6 +32,15 @@ def scores_table(field, studies):
         rows.append([name, label(HUMAN), with_interval(panel.estimate(HUMAN, "nss")), *[""] * 4])
     header = ["study", "model", "NSS", "CC", "AUC", "sAUC", "IG, bits"]
     harness.publish("neural.md", "scores", header, rows)
+
+
+def maps_table(field):
+    panel = field.results(study_named("cat2000")).calibrated
+    rows = [
+        [label(model), *(with_interval(panel.estimate(model, m), 3) for m in ("cc", "sim"))]
+        for model in field.models
+    ]
+    harness.publish("neural.md", "maps", ["cat2000", "CC", "SIM"], rows)
 
 
 def gazed_grids(model, stimulus):
@@ -129,5 +138,6 @@ if __name__ == "__main__":
     options = arguments.parse_args()
     field, studies = Field(options), {name: study_named(name) for name in STILLS + CLIPS}
     scores_table(field, studies)
+    maps_table(field)
     reliability(field, studies, options.write)
     video_table(field.models["neural"], studies)

@@ -1,8 +1,7 @@
-"""Rebuild `neural`. It takes about an hour on one CPU core, and uses a GPU where there is one.
+"""Rebuild `neural`. It takes an hour and a half on one CPU core, and uses a GPU where there is one.
 
-Needs the `train` extra. Checkpoints and the backbone's tokens (8 GB) go into --work, and a
-stopped run goes on from them. `--studies osie mit1003 scene500 hevc` gives the network that has
-seen no web pages.
+Needs the `train` extra. Checkpoints and the backbone's tokens (13 GB) go into --work, and a
+stopped run goes on from them. `--studies osie scene500 hevc` uses only studies with stated terms.
 """
 
 import logging
@@ -14,11 +13,11 @@ from gazecast.models.neural.layout import Layout
 from gazecast.models.neural.readout import POSITION_TERMS
 from gazecast.models.registry import untrained
 from gazecast.study.folder import load_study
-from gazecast.training.calibration import calibrate
 from gazecast.training.provenance import having_seen
 
 from network.distil import INPUT_PIXELS
 from network.export import export_graph, export_readout
+from network.hedge import calibrate_with_hedge
 from network.stages import train_networks
 from network.student import COARSE_CHANNELS
 from network.tokens import STILL_PIXELS, VIDEO_PIXELS
@@ -69,5 +68,6 @@ if __name__ == "__main__":
     options = network_parser(__doc__).parse_args()
     taught, held_out, clips = divide(options)
     _, student = train_networks(taught, options.work)
-    small = having_seen(calibrate(small_model(student), held_out), taught)
+    small = having_seen(small_model(student), taught)
+    small = calibrate_with_hedge(small, taught, held_out, options.work)
     write(with_video_part(small, clips), options)

@@ -8,9 +8,9 @@ from neural import divide, network_parser
 import gazecast
 from gazecast.models.neural.large import GRAPH_SUFFIX, READOUT_SUFFIX
 from gazecast.models.registry import untrained
-from gazecast.training.calibration import calibrate
 
 from network.export import export_graph, export_readout
+from network.hedge import calibrate_with_hedge
 from network.stages import train_networks
 from shipping import write
 from video_part import with_video_part
@@ -27,4 +27,5 @@ if __name__ == "__main__":
         arrays[f"head{number}{GRAPH_SUFFIX}"] = export_graph(head)
         arrays[f"head{number}{READOUT_SUFFIX}"] = export_readout(head)
     large = untrained("neural-large").replace(arrays=arrays, trained_on=small.trained_on)
-    write(with_video_part(calibrate(large, held_out), clips), options)
+    large = calibrate_with_hedge(large, taught, held_out, options.work)
+    write(with_video_part(large, clips), options)

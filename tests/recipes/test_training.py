@@ -6,11 +6,13 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("onnx")
 
+from gazecast.models.calibration import Calibration  # noqa: E402
 from gazecast.models.neural.graph import Graph  # noqa: E402
 from gazecast.models.neural.readout import POSITION_TERMS, Readout  # noqa: E402
+from gazecast.training import calibration  # noqa: E402
 from gazecast.vision.resample import blur  # noqa: E402
 
-from network import distil, loop, mobilenet  # noqa: E402
+from network import distil, hedge, loop, mobilenet  # noqa: E402
 from network.examples import Example, blurred_points  # noqa: E402
 from network.export import export_graph, export_readout  # noqa: E402
 from network.pages import drawn_page  # noqa: E402
@@ -64,6 +66,19 @@ def test_a_drawn_page_is_repeatable_and_not_blank(seed):
     first, again = (drawn_page(seed, [photo()]).image for _ in range(2))
     np.testing.assert_array_equal(first, again)
     assert first.std(axis=(0, 1)).max() > 3
+
+
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_the_hedge_is_what_a_scattered_lab_needs(share):
+    rng, examples = np.random.default_rng(0), []
+    for _ in range(8):
+        raw = np.exp(15 * blur(rng.normal(size=(30, 40)).astype(np.float32), 3))
+        density = Calibration().density(raw, raw.shape)
+        gaze = (1 - share) * density + share * density**0.5 / (density**0.5).sum()
+        examples.append(calibration.Example(raw, gaze, 1))
+    assert hedge.share_needed(Calibration(), examples) == pytest.approx(share, abs=0.01)
+    hedged = hedge.hedged(Calibration(), examples, share)
+    assert np.abs(hedged.density(raw, raw.shape) - gaze).sum() < 0.05
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
