@@ -89,6 +89,6 @@ def test_a_run_that_stops_leaves_nothing(cli, tmp_path, monkeypatch):
     ],
 )
 def test_bad_options_get_a_message(cli, options, message):
-    run = cli(*IMPORT, "--out", "study", *options)
+    run = cli(*(IMPORT[:-2] if "--screen" in options else IMPORT), "--out", "study", *options)
     assert run.status == 1
     assert message in run.err

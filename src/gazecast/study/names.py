@@ -68,7 +68,7 @@ def as_text(name: str) -> str:
 
 def words_of(name: str) -> tuple[str, ...]:
     """The runs of letters and of digits in a name, without case or leading zeros."""
-    words = re.findall(r"\d+|[^\W\d_]+", name.casefold())
+    words = re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", name).casefold())
     return tuple(word.lstrip("0") or "0" for word in words)
 
 

@@ -20,6 +20,7 @@ from gazecast import GazecastError
         ((0.125, 0.75), {"units": "normalized", "origin": "bottom-left"}),
         ((0.21875, 0.25), {"units": "normalized", "screen": (1920, 1080), "placement": "fit"}),
         ((-300, -150), {"origin": "center"}),
+        ((-10, -5), {"origin": "center", "units": "deg", "px_per_degree": 30}),
         ((-540, 270), {"origin": "center-y-up", "screen": (1920, 1080), "placement": "fit"}),
     ],
 )

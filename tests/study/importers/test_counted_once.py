@@ -51,6 +51,13 @@ def test_pasted_rows_count_once(lab, pasted):
     assert lab.load(HEADER + LOOKS * 2).summary.dropped == {"fixations repeated": 3}
 
 
+def test_a_scanpath_without_times_and_a_recording_may_be_pasted_too(lab):
+    rows = "".join(f"{10 * n},10\n" for n in range(1, 7))
+    assert lab.load("x,y\n" + rows * 2).summary.dropped == {"fixations repeated": 6}
+    file = lab.file("p.asc", "MSG 1 TRIALID 1\nEFIX L 10 200 190 30 40 9\n" * 2)
+    assert lab.load(file, placement="stimulus").summary.kept == {"fixations": 1}
+
+
 def test_names_that_differ_in_case_are_one_observer(lab):
     summary = lab.load("subject,x,y\np01,10,10\nP01,20,20").summary
     assert summary.observers == 1

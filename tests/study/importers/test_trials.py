@@ -155,13 +155,24 @@ def test_a_log_without_times_is_joined_by_trial_or_in_order(lab, log):
     [
         ("trial,image\n0,a\n1,b", "counts from 0"),
         ("image\na\nb\na", "3 rows could describe 2"),
-        ("participant,image\nBo,a", "no row fits"),
+        ("participant,image\nBo,a\nCy,b", "no row fits"),
         ("colour\nred", "found no column"),
     ],
 )
 def test_a_log_that_may_be_out_of_step_is_refused(lab, log, message):
     with pytest.raises(GazecastError, match=message):
         lab.load(NUMBERED, events=lab.file("log.csv", log))
+
+
+def test_observers_match_however_their_accents_are_stored(lab):
+    log = lab.file("log.csv", "subject,image\nZoe\u0308,b\nBo,a")
+    assert lab.load("subject,x,y\nZoë,10,10", events=log).rows("stimulus") == [("b.png",)]
+
+
+def test_ids_that_are_sent_after_their_trials_shift_nothing(lab):
+    trial = "START {0}0 LEFT\nEFIX L {0}1 {0}9 8 {0} 9 9\nEND {0}9\nMSG {0}9 TRIALID {0}\n"
+    file = lab.file("p.asc", trial.format(10) + trial.format(20))
+    assert lab.load(file, stimulus="a", placement="stimulus").rows("x") == [(10,), (20,)]
 
 
 def test_a_list_of_messages_may_be_a_table_of_its_own(lab):

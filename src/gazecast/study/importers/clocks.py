@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+import polars as pl
 
 from gazecast.errors import GazecastError, option
 from gazecast.study.importers.matching import Showing
@@ -25,7 +26,7 @@ class Clocks:
         self._options = options
         self._restarts = {id(one): _restarts_with_each_trial(one) for one in recordings}
         numbered = [one for one in recordings if one.clock == "frame numbers"]
-        firsts = [trial.gaze.time_ms.min() for one in numbered for trial in one.trials]
+        firsts = [np.fmin.reduce(trial.gaze.time_ms) for one in numbered for trial in one.trials]
         self._first_frame = 0 if min(firsts, default=1) < 1 else 1
         if any("frame" in one.columns for one in numbered):
             tally.note(f"Frames are taken to count from {self._first_frame}.")
@@ -54,8 +55,8 @@ class Clocks:
             onset_ms, end_ms = (file.ms_into_clip(at) for at in (frames, frames + gaze.duration_ms))
             return replace(gaze, time_ms=onset_ms, duration_ms=end_ms - onset_ms)
         # Samples of one frame share its time.
-        first, stop = (np.searchsorted(frames, frames, side) for side in ("left", "right"))
-        frames = frames + (np.arange(len(frames)) - first) / (stop - first)
+        place = pl.int_range(pl.len()) / pl.len()
+        frames = frames + pl.DataFrame({"n": frames}).select(place.over("n")).to_series().to_numpy()
         return replace(gaze, time_ms=file.ms_into_clip(frames))
 
     def _start_ms(self, showing: Showing) -> float:

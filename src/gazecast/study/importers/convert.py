@@ -24,6 +24,8 @@ from gazecast.study.importers.timing import typical
 from gazecast.study.importers.trials import settle_trials
 from gazecast.study.importers.variables import study_name
 
+_SHORTEST_PASTED = 5
+
 
 def convert(
     recordings: Sequence[Recording], stimuli: Path | None, options: ImportOptions, tally: Tally
@@ -79,7 +81,7 @@ def _place(
         tally.count(kind, reason, count)
         return gaze[wanted] if count else gaze
 
-    gaze = keep(_differs_from_the_row_before(gaze), "repeated")
+    gaze = keep(_is_new(gaze), "repeated")
     if file.span_ms is not None and gaze.duration_ms is None:
         gaze = _lasting_until_the_next(gaze)
     # Where gaze was mapped to the stimulus, a fixation without a position was made beside it.
@@ -130,8 +132,13 @@ def _has_position(gaze: Gaze) -> NDArray[np.bool_]:
     return np.asarray(np.isfinite(gaze.x) & np.isfinite(gaze.y))
 
 
-def _differs_from_the_row_before(gaze: Gaze) -> NDArray[np.bool_]:
-    differs = np.ones(len(gaze), bool)
+def _is_new(gaze: Gaze) -> NDArray[np.bool_]:
+    """Without times, one row could be a second look, but a whole scanpath could not."""
+    differs, half = np.ones(len(gaze), bool), len(gaze) // 2
+    if half >= _SHORTEST_PASTED and np.isnan(gaze.time_ms[0]):
+        first, second = np.split(gaze.x + 1j * gaze.y, [half])
+        differs[half:] = not (np.array_equal(first, second) and len(np.unique(first)) > half // 2)
+        return differs
     differs[1:] = gaze.time_ms[1:] != gaze.time_ms[:-1]
     if not differs.all():
         differs[1:] |= (gaze.x[1:] != gaze.x[:-1]) | (gaze.y[1:] != gaze.y[:-1])

@@ -73,7 +73,10 @@ def _is_copy(showing: Showing, other: Showing) -> bool:
     labels = showing.trial.label, other.trial.label
     is_same_file = showing.recording is other.recording
     if showing.observer == other.observer:
-        is_twin = labels[0] == labels[1] and showing.trial.session == other.trial.session
+        is_same_session = showing.trial.session == other.trial.session
+        is_twin = labels[0] == labels[1] and (
+            is_same_session or showing.recording.clock == "running"
+        )
     else:
         is_twin = not is_same_file and _is_renamed(showing, other)
     if not is_twin and len(showing.gaze) < _BEYOND_CHANCE:

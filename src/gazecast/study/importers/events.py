@@ -89,6 +89,7 @@ class EventTables:
         self._options, self._tally = options, tally
         self._tables = _pooled([_read(path, options) for path in event_files(options.events)])
         self._root = os.path.commonpath([Path(one.whose).parent for one in recordings])
+        self._is_one_file = len(recordings) == 1
         self._used: set[Path] = set()
         self._lacking: dict[Path, int] = defaultdict(int)
         if len(timed := self._of_kind("trials")) > 1:
@@ -193,12 +194,18 @@ class EventTables:
             # A table for each observer is named after the gaze's file, if not after the observer.
             texts = [observer] if observer and "observer" in table.names else [observer, file]
             found = (_meant(text, names, table.path) for text in texts if text)
-            if same := next(filter(None, found), None):
+            is_only_one = self._is_one_file and observer is None and len(names) == 1
+            if same := next(filter(None, found), names if is_only_one else None):
                 yield table.rows.filter(pl.col("observer").is_in(same)), own
 
     def _timed_events(
         self, table: _EventTable, rows: pl.DataFrame, spans_ms: Floats, zero_ms: float
     ) -> list[Event]:
+        if (
+            "stimulus" in rows.columns
+            and rows.filter(pl.col("onset").is_null())["stimulus"].count()
+        ):
+            self._tally.note(f"Rows of {table.path.name} that have no onset are left out.")
         rows = rows.drop_nulls("onset").sort("onset", maintain_order=True)
         if not rows.height:
             return []
@@ -266,7 +273,9 @@ def _read(path: Path, options: ImportOptions) -> _EventTable:
         raise GazecastError(f"{path}: the table has a header and no rows.")
     text = pl.col(pl.String)
     is_missing = text.str.to_lowercase().is_in(MISSING) & ~text.is_in(["none", "-"])
-    rows = pl.concat(blocks).with_columns(pl.when(~is_missing).then(unguarded(text)))
+    rows = pl.concat(blocks).with_columns(
+        pl.when(~is_missing).then(unguarded(text).str.normalize("NFC").str.replace_all("\xa0", " "))
+    )
     if "stimulus" not in names:
         files = [one.name for one in rows.select(text) if _holds_file_names(one)]
         names |= {"stimulus": files[0][1:]} if len(files) == 1 else {}

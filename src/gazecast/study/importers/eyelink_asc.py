@@ -123,6 +123,8 @@ def _stretches(events: Sequence[tuple[int, str]], path: Path) -> list[_Stretch]:
     """Group lines from one TRIALID to the next; without those, from one START to the next."""
     messages = {line: found for line, text in events if (found := _MESSAGE.fullmatch(text))}
     opening = protocol.opening_pattern(found[3] for found in messages.values())
+    if opening is protocol.TRIAL_ID and _ids_come_after(events, messages):
+        opening, messages = None, {n: m for n, m in messages.items() if not opening.search(m[3])}
     stretches, is_recording = [_Stretch([_Block(0)])], False
     for line, text in events:
         words, message, last = text.split() or [""], messages.get(line), stretches[-1]
@@ -151,6 +153,13 @@ def _stretches(events: Sequence[tuple[int, str]], path: Path) -> list[_Stretch]:
             eye = "left" if words[1] == "L" else "right"
             last.fixations.setdefault(eye, []).append([x, y, onset_ms, duration_ms])
     return stretches
+
+
+def _ids_come_after(events: Sequence[tuple[int, str]], messages: dict[int, re.Match[str]]) -> bool:
+    """Whether an experiment sent each TRIALID when its trial's recording was over."""
+    ids = [line for line, found in messages.items() if protocol.TRIAL_ID.search(found[3])]
+    ends = [line for line, text in events if text.startswith("END ")]
+    return len(ids) == len(ends) and all(end < at for end, at in zip(ends, ids, strict=True))
 
 
 def _screen(text: str) -> tuple[float, float] | None:

@@ -97,7 +97,8 @@ ANY_TABLE = TableFormat(
         **_NAMES,
         "eye": "eye eye(id|index|label|side|lr|used|tracked) (which|tracked|recorded)eye",
         "x": f"{{}}{_SCALE} "
-        f"(gaze|eye|por|pointofregard|mean|avg)?{_POSITION}{{}}{_POSITION}{_SCALE}",
+        f"(gaze|eye|por|pointofregard|mean|avg)?{_POSITION}{{}}{_POSITION}{_SCALE} "
+        "(gaze)?{}(deg|dva)",
         **{f"{eye}_x": f"{_EYE_X} {_X_EYE}".format(side=side) for eye, side in _SIDES.items()},
         **{f"{eye}_valid": f"{side}(eye)?valid valid{side}" for eye, side in _SIDES.items()},
         "fix_x": f"fix(ation)?{_POSITION}{{}}{_SCALE} {{}}fix(ation)?{_SCALE}",

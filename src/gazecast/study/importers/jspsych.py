@@ -21,6 +21,7 @@ from gazecast.study.text_files import open_text
 GAZE_FIELD, _TARGETS = "webgazer_data", "webgazer_targets"
 _OF_JSPSYCH = (GAZE_FIELD, _TARGETS, "internal_node_id", "time_elapsed", "plugin_version")
 _SOURCE = re.compile(r"""(?i)\bsrc\s*=\s*["']?([^"'>]+)""")
+_LARGEST = 1e15
 Row = dict[str, Any]
 
 
@@ -70,7 +71,8 @@ def _trial(
     row: Row, names: dict[str, str], observer: str | None, path: Path, options: ImportOptions
 ) -> Trial:
     points = [(point["x"], point["y"], point["t"]) for point in row[GAZE_FIELD]]
-    x, y, time_ms = np.array(points, float).T
+    numbers = np.array(points, float).T
+    x, y, time_ms = np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
     values = {role: row.get(name) for role, name in names.items()}
     return Trial(
         stimulus=_file_name(values["stimulus"]) if "stimulus" in names else None,
@@ -109,6 +111,6 @@ def _target(targets: Row, path: Path, options: ImportOptions) -> Rectangle | Non
         )
     for box in targets.values():
         left, top, width, height = (float(box[side]) for side in ("x", "y", "width", "height"))
-        if width > 0 and height > 0:
+        if min(width, height) >= 1 and abs(left) + abs(top) + width + height < _LARGEST:
             return left, top, width, height
     return None

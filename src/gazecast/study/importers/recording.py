@@ -51,7 +51,8 @@ class Gaze:
 
     def in_time_order(self) -> Gaze:
         """The same rows, sorted by time."""
-        if (self.time_ms[1:] < self.time_ms[:-1]).any():
+        times = self.time_ms[~np.isnan(self.time_ms)]
+        if (times[1:] < times[:-1]).any():
             return self[np.argsort(self.time_ms, kind="stable")]
         return self
 

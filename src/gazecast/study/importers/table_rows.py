@@ -115,8 +115,13 @@ def load_rows(
     return TableRows(columns, flags, order, groups, said, said["time"].to_numpy().copy(), cells)
 
 
+def _factors(block: pl.DataFrame) -> list[str]:
+    return [name for name in block.columns if name.startswith(FURTHER) and splits_trials(name)]
+
+
 def _normalized(block: pl.DataFrame) -> pl.DataFrame:
-    labels = [block[role] for role in (*_KEYS, "event") if block.schema.get(role) == pl.String]
+    names = (*_KEYS, "event", *_factors(block))
+    labels = [block[name] for name in names if block.schema.get(name) == pl.String]
     # Fixed-width exports pad names with NUL.
     return block.with_columns(
         text.str.normalize("NFKC").str.strip_chars("\0 ")
@@ -137,10 +142,9 @@ def _parse(block: pl.DataFrame, header: GazeHeader, source: Path) -> pl.DataFram
         is_fixation = event.str.starts_with("fix") | (event == "visual intake")
         flags.append(is_fixation.fill_null(False).alias("is_fixation"))
         flags.append(event.str.contains("blink").fill_null(False).alias("is_blink"))
-    factors = [name for name in block.columns if name.startswith(FURTHER) and splits_trials(name)]
     names = [
         (_eye(block[key]) if key == "eye" else block[key]).cast(pl.String).cast(pl.Categorical)
-        for key in (*_KEYS, *factors)
+        for key in (*_KEYS, *_factors(block))
         if key in block.columns
     ]
     values = _numbers(block, [role for role in roles if role not in _TEXT], header, source)

@@ -184,7 +184,8 @@ def _showings(trial: Trial, end: str | None, tally: Tally) -> Iterator[Trial]:
     if not displays and trial.stimulus is None:
         files = {value for value in trial.variables.values() if re.search(MEDIA_NAME, value)}
         if len(files) == 1:
-            trial = replace(trial, stimulus=files.pop())
+            others = {name: text for name, text in trial.variables.items() if text not in files}
+            trial = replace(trial, stimulus=files.pop(), variables=others)
         else:
             displays = protocol.mentioned_files(trial.messages)
     wanted: Sequence[Presentation | None] = [*_wanted(trial, displays)] or [None]
