@@ -34,7 +34,8 @@ class Clocks:
     def aligned(self, showing: Showing) -> tuple[Gaze, float]:
         """The gaze on its stimulus's clock, and when on that clock the trial ended."""
         gaze, file, trial = showing.gaze.in_time_order(), showing.file, showing.trial
-        if gaze.duration_ms is not None:  # Some exports write -1 for a duration that is not known.
+        # Some exports write -1 for a duration that is not known.
+        if gaze.duration_ms is not None and (gaze.duration_ms < 0).any():
             lengths = np.where(gaze.duration_ms < 0, np.nan, gaze.duration_ms)
             gaze = replace(gaze, duration_ms=lengths)
         if showing.recording.clock == "frame numbers":

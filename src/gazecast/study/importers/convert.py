@@ -78,8 +78,10 @@ def _place(
 
     def keep(wanted: NDArray[np.bool_], reason: str) -> Gaze:
         count = len(wanted) - int(np.count_nonzero(wanted))
+        if not count:
+            return gaze
         tally.count(kind, reason, count)
-        return gaze[wanted] if count else gaze
+        return gaze[wanted]
 
     gaze = keep(_is_new(gaze), "repeated")
     if file.span_ms is not None and gaze.duration_ms is None:

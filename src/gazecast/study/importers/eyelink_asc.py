@@ -124,7 +124,8 @@ def _stretches(events: Sequence[tuple[int, str]], path: Path) -> list[_Stretch]:
     messages = {line: found for line, text in events if (found := _MESSAGE.fullmatch(text))}
     opening = protocol.opening_pattern(found[3] for found in messages.values())
     if opening is protocol.TRIAL_ID and _ids_come_after(events, messages):
-        opening, messages = None, {n: m for n, m in messages.items() if not opening.search(m[3])}
+        messages = {line: m for line, m in messages.items() if not protocol.TRIAL_ID.search(m[3])}
+        opening = None
     stretches, is_recording = [_Stretch([_Block(0)])], False
     for line, text in events:
         words, message, last = text.split() or [""], messages.get(line), stretches[-1]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from gazecast.study.importers.options import ImportOptions
 from gazecast.study.importers.recording import Recording
-from gazecast.study.names import words_of
 from gazecast.study.tables import column_key
 
 _LABEL = "(name|label|id|nr|no|num|number|index)?"
@@ -44,9 +44,10 @@ def is_chosen(name: str, options: ImportOptions) -> bool:
     return column_key(name) in map(column_key, options.keep)
 
 
+@lru_cache
 def study_name(name: str) -> str:
     """A variable's name as R and pandas like it."""
-    return "_".join(re.findall(r"[^\W_]+", name.lower())) if words_of(name) else ""
+    return "_".join(re.findall(r"[^\W_]+", name.lower()))
 
 
 def with_steady_columns(recordings: Sequence[Recording], options: ImportOptions) -> list[Recording]:
