@@ -32,8 +32,10 @@ if TYPE_CHECKING:
     from gazecast.jobs.importing import ImportSummary as ImportSummary
     from gazecast.jobs.importing import import_study as import_study
     from gazecast.jobs.make_study import make_study as make_study
-    from gazecast.jobs.measuring import RegionsResult as RegionsResult
+    from gazecast.jobs.measure import MeasureResult as MeasureResult
+    from gazecast.jobs.measure import measure as measure
     from gazecast.jobs.predict import predict as predict
+    from gazecast.jobs.region_shares import RegionsResult as RegionsResult
     from gazecast.jobs.regions import regions as regions
     from gazecast.jobs.result import Result as Result
     from gazecast.jobs.scanpath import ScanpathResult as ScanpathResult
@@ -61,11 +63,12 @@ else:
         "FoveateResult": "jobs.foveate",
         "GazecastError": "errors",
         "ImportSummary": "jobs.importing",
+        "MeasureResult": "jobs.measure",
         "Model": "models.base",
         "ModelSettings": "models.settings",
         "Prediction": "prediction",
         "Provider": "models.provider",
-        "RegionsResult": "jobs.measuring",
+        "RegionsResult": "jobs.region_shares",
         "Result": "jobs.result",
         "ScanpathResult": "jobs.scanpath",
         "Study": "study.study",
@@ -86,6 +89,7 @@ else:
         "load": "models.registry",
         "load_study": "study.folder",
         "make_study": "jobs.make_study",
+        "measure": "jobs.measure",
         "predict": "jobs.predict",
         "regions": "jobs.regions",
         "scanpath": "jobs.scanpath",

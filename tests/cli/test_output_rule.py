@@ -27,10 +27,12 @@ ARGUMENTS = {
     "clips": "c.mp4 --preset ultrafast",
     "versions": "a.png b.png",
     "studies": "lab",
+    "study": "lab",
     "sources": "gaze.csv",
     "stimuli": "--stimuli lab/stimuli",
     "aspect": "--aspect 1:1",
-    "models": "-m center --metric nss",
+    "models": "-m center",
+    "metrics": "--metric nss",
 }
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gazecast.analysis.scanpath import Scanpath
-from gazecast.analysis.shapes import Region
+from gazecast.analysis.shapes import Moving, Region
 from gazecast.arrays import Array
 
 if TYPE_CHECKING:
@@ -46,14 +46,20 @@ def recorded_paths(showings: "Showings", fixations: int | None = None) -> Iterat
             yield RecordedPath(own.x, own.y, *times_ms, showings.ordinal[part], *label)
 
 
-def membership(regions: Sequence[Region], gaze: "Fixations") -> Array:
-    """Whether each fixation is in each region, as regions x fixations."""
+def membership(
+    regions: Sequence[Region | Moving], gaze: "Fixations", times_s: Array | None = None
+) -> Array:
+    """Whether each fixation is in each region, as regions x fixations. Moving ones need times."""
     inside = np.zeros((len(regions), len(gaze)), bool)
     # A polygon compares every point with every edge.
     for start in range(0, len(gaze), _POINTS_AT_ONCE):
         part = slice(start, start + _POINTS_AT_ONCE)
         for own, region in zip(inside, regions, strict=True):
-            own[part] = region.contains(gaze.x[part], gaze.y[part])
+            if isinstance(region, Moving):
+                assert times_s is not None
+                own[part] = region.contains(gaze.x[part], gaze.y[part], times_s[part])
+            else:
+                own[part] = region.contains(gaze.x[part], gaze.y[part])
     return inside
 
 

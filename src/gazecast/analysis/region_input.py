@@ -4,22 +4,27 @@ import json
 import math
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 
 import msgspec
 import numpy as np
 import PIL.Image
 
-from gazecast.analysis.shapes import Box, Mask, Polygon, Region
+from gazecast.analysis.shapes import Box, Mask, Moving, Polygon, Region
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.media.images import PICTURE_SUFFIXES, Picture, as_rgb, load_picture
 from gazecast.media.original import upright_original
+from gazecast.study.names import StimulusNames
+
+if TYPE_CHECKING:
+    from gazecast.study.stimulus import Stimulus
 
 MAX_REGIONS = 1000
 MAX_CORNERS = 5000
@@ -37,6 +42,8 @@ class _Entry(msgspec.Struct, omit_defaults=True):
     name: str | int | None = None
     box: list[float] | None = None
     polygon: list[tuple[float, float]] | None = None
+    stimulus: str | int | None = None
+    time_s: float | None = None
 
 
 class _Document(msgspec.Struct, kw_only=True):
@@ -45,17 +52,58 @@ class _Document(msgspec.Struct, kw_only=True):
     regions: list[_Entry]
 
 
-def read_regions(source: RegionSource, width: int, height: int) -> list[Region]:
-    """The regions in `source`, in the pixels of a stimulus of `width` x `height`."""
-    regions = _read(source, width, height)
-    if not 0 < len(regions) <= MAX_REGIONS:
-        raise GazecastError(f"give from 1 to {MAX_REGIONS} regions, not {len(regions)}")
-    regions = [_named(region, number) for number, region in enumerate(regions, 1)]
-    name, count = Counter(region.name for region in regions).most_common(1)[0]
-    if count > 1:
-        raise GazecastError(f"{count} regions are named '{name}'; give each its own name")
-    for region in regions:
-        _check_on_stimulus(region, width, height)
+class _Given(NamedTuple):
+    """A region that does not yet know the width and height of its stimulus."""
+
+    on: Callable[[int, int], Region]
+    stimulus: str | None = None
+    time_s: float | None = None
+
+
+def read_regions(source: RegionSource, width: int, height: int, stimulus: str = "") -> list[Region]:
+    """The regions in `source`, in the pixels of a stimulus of `width` x `height`.
+
+    Where `source` has regions for several stimuli, they are those of the one named `stimulus`.
+    """
+    given = _read(source)
+    if len(named := {one.stimulus for one in given if one.stimulus}) > 1:
+        names = StimulusNames([stimulus])
+        if not (own := set(filter(names.find, named))):
+            raise GazecastError(f"the regions are for several stimuli, but not for {stimulus}")
+        given = [one for one in given if one.stimulus in own or not one.stimulus]
+    regions = []
+    for region in _placed(given, width, height):
+        if isinstance(region, Moving):
+            raise GazecastError(f"region '{region.name}' moves, which only measure can follow")
+        regions.append(region)
+    return regions
+
+
+def read_study_regions(
+    source: RegionSource, stimuli: "Sequence[Stimulus]"
+) -> dict[str, list[Region | Moving]]:
+    """For each stimulus by name: the regions for all stimuli, and those for it or for its group."""
+    names, members = StimulusNames(s.name for s in stimuli), defaultdict(list)
+    for stimulus in stimuli:
+        members[stimulus.group].append(stimulus.name)
+    given: dict[str, list[_Given]] = {stimulus.name: [] for stimulus in stimuli}
+    for one in _read(source) or _refuse_count(0):
+        if one.stimulus is None:
+            owners, one = list(given), one._replace(on=cache(one.on))
+        elif found := names.find(one.stimulus):
+            owners = [found]
+        elif not (owners := members.get(one.stimulus, [])):
+            raise GazecastError(
+                f"there are regions for '{one.stimulus}', but no such stimulus or group"
+            )
+        for name in owners:
+            given[name].append(one)
+    regions = {}
+    for s in stimuli:
+        try:
+            regions[s.name] = _placed(given[s.name], s.width, s.height) if given[s.name] else []
+        except GazecastError as error:
+            raise GazecastError(f"{s.name}: {error}") from None
     return regions
 
 
@@ -78,21 +126,60 @@ def write_boxes(boxes: Iterable[Region], width: int, height: int, path: Path) ->
         partial.write_bytes(msgspec.json.format(text) + b"\n")
 
 
-def _read(source: RegionSource, width: int, height: int) -> list[Region]:
+def _placed(given: Sequence[_Given], width: int, height: int) -> list[Region | Moving]:
+    keys: dict[str, list[tuple[float | None, Region]]] = defaultdict(list)
+    for number, one in enumerate(given, 1):
+        region = _named(one.on(width, height), number)
+        keys[region.name].append((one.time_s, region))
+    if not 0 < len(keys) <= MAX_REGIONS:
+        _refuse_count(len(keys))
+    regions: list[Region | Moving] = []
+    for name, own in keys.items():
+        timed = {time_s: region for time_s, region in own if time_s is not None}
+        if len(own) > max(len(timed), 1):
+            raise GazecastError(
+                f"{len(own)} regions are named '{name}'; give each its own name, stimulus or time_s"
+            )
+        if not timed:
+            _check_on_stimulus(own[0][1], width, height)
+        regions.append(_moving(name, timed) if timed else own[0][1])
+    return regions
+
+
+def _refuse_count(count: int) -> NoReturn:
+    raise GazecastError(f"give from 1 to {MAX_REGIONS} regions, not {count}")
+
+
+def _moving(name: str, keys: Mapping[float, Region]) -> Moving:
+    times_s = np.array(sorted(keys))
+    corners = [keys[time_s].outlines()[0] for time_s in times_s]
+    if len(keys) < 2 or len(set(map(len, corners))) > 1 or not np.isfinite(times_s).all():
+        raise GazecastError(
+            f"region '{name}' has a time_s, so give it at two or more times, "
+            "with as many corners at each"
+        )
+    return Moving(name, times_s, np.array(corners))
+
+
+def _given(name: str, value: Any) -> _Given:
+    return _Given(partial(_from_value, name, value))
+
+
+def _read(source: RegionSource) -> list[_Given]:
     if isinstance(source, Region):
-        return [source]
+        return [_Given(lambda _width, _height: source)]
     if isinstance(source, np.ndarray | PIL.Image.Image) or _is_numbers(source):
-        return [_from_value("", source, width, height)]
+        return [_given("", source)]
     if isinstance(source, str | os.PathLike):
         if _is_typed(source):
             name, _, numbers = str(source).rpartition("=")
-            return [_from_value(name, numbers, width, height)]
-        return _from_file(Path(source), width, height)
+            return [_given(name, numbers)]
+        return _from_file(Path(source))
     if isinstance(source, Mapping):
-        return _from_json(source, "regions", width, height)
+        return _from_json(source, "regions")
     if not isinstance(source, Iterable):
         raise GazecastError(f"{source!r} is not a region; {_FORMS}")
-    return [region for part in source for region in _read(part, width, height)]
+    return [region for part in source for region in _read(part)]
 
 
 def _is_numbers(source: object) -> bool:
@@ -106,22 +193,23 @@ def _is_typed(source: object) -> bool:
     return not ends_like_a_file and ("=" in source or "," in source)
 
 
-def _from_file(path: Path, width: int, height: int) -> list[Region]:
+def _from_file(path: Path) -> list[_Given]:
     if not path.is_file():
         raise GazecastError(f"{path}: no such file; a typed region looks like logo=10,20,100,50")
     if path.suffix.lower() in PICTURE_SUFFIXES:
-        return [_from_value(path.stem, path, width, height)]
+        return [_given(path.stem, path)]
     if path.suffix.lower() != ".json":
         from gazecast.analysis.region_table import read_region_table
 
-        return [_from_value(*row, width, height) for row in read_region_table(path)]
+        rows = read_region_table(path)
+        return [_Given(partial(_from_value, r.name, r.value), r.stimulus, r.time_s) for r in rows]
     if path.stat().st_size > _MAX_JSON_BYTES:
         raise GazecastError(f"{path}: past the limit of {_MAX_JSON_BYTES >> 20} MB")
     try:
         content = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise GazecastError(f"{path}: not valid JSON in UTF-8 or UTF-16 ({error})") from None
-    return _from_json(content, path, width, height)
+    return _from_json(content, path)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -131,20 +219,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _from_json(content: Any, origin: object, width: int, height: int) -> list[Region]:
+def _from_json(content: Any, origin: object) -> list[_Given]:
     if isinstance(content, list):
         content = {"regions": content}
     elif isinstance(content, Mapping) and _is_entry(content):
         content = {"regions": [content]}
     elif isinstance(content, Mapping) and not _is_document(content):
-        if isinstance(origin, Path):  # Text in a file is numbers, never another file's name.
-            content = {
-                name: _typed_numbers(name, value, width, height)
-                if isinstance(value, str)
-                else value
-                for name, value in content.items()
-            }
-        return [_from_value(str(name), value, width, height) for name, value in content.items()]
+        return [one for key, value in content.items() for one in _under(str(key), value, origin)]
     try:
         document = msgspec.convert(content, _Document, strict=False)
     except msgspec.ValidationError as error:
@@ -153,19 +234,34 @@ def _from_json(content: Any, origin: object, width: int, height: int) -> list[Re
         side is not None and not 0 < side < math.inf for side in (document.width, document.height)
     ):
         raise GazecastError(f"{origin}: width and height must be positive")
-    across = width / document.width if document.width else None
-    down = height / document.height if document.height else None
-    regions = []
+    given = []
     for number, entry in enumerate(document.regions, 1):
         if (entry.box is None) == (entry.polygon is None) or len(entry.box or [0] * 4) != 4:
             raise GazecastError(
                 f'{origin}: region {number} needs either "box": [x, y, width, height] '
                 'or "polygon": [[x, y], ...]'
             )
-        name = "" if entry.name is None else str(entry.name)
-        region = _from_value(name, entry.box or entry.polygon, width, height)
-        regions.append(region.scaled(across or down or 1, down or across or 1))
-    return regions
+        stimulus = None if entry.stimulus is None else str(entry.stimulus)
+        given.append(_Given(partial(_from_entry, entry, document), stimulus, entry.time_s))
+    return given
+
+
+def _under(key: str, value: Any, origin: object) -> list[_Given]:
+    """A key names a region; or a stimulus, if there are named regions under it."""
+    if isinstance(value, Mapping):
+        return [one._replace(stimulus=key) for one in _from_json(value, origin)]
+    # Text in a file is numbers, never another file's name.
+    if isinstance(origin, Path) and isinstance(value, str):
+        return [_Given(lambda *size: _from_value(key, _typed_numbers(key, value, *size), *size))]
+    return [_given(key, value)]
+
+
+def _from_entry(entry: _Entry, document: _Document, width: int, height: int) -> Region:
+    across = width / document.width if document.width else None
+    down = height / document.height if document.height else None
+    name = "" if entry.name is None else str(entry.name)
+    region = _from_value(name, entry.box or entry.polygon, width, height)
+    return region.scaled(across or down or 1, down or across or 1)
 
 
 def _is_entry(content: Mapping[str, Any]) -> bool:

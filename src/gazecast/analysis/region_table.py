@@ -3,7 +3,7 @@
 import math
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gazecast.errors import GazecastError
 from gazecast.study.table_numbers import numbers
@@ -11,6 +11,8 @@ from gazecast.study.tables import read_table
 
 _SPELLINGS = {
     "name": ("name", "region", "label", "aoi"),
+    "stimulus": ("stimulus",),
+    "time_s": ("time_s",),
     "x": ("x", "left", "x_px"),
     "y": ("y", "top", "y_px"),
     "width": ("width", "w", "width_px"),
@@ -19,8 +21,17 @@ _SPELLINGS = {
 _LAYOUT = "A box is a row of name, x, y, width, height; a polygon is 3 or more rows of name, x, y."
 
 
-def read_region_table(path: Path) -> list[tuple[str, Any]]:
-    """Each region's name, with the numbers of its box or the corners of its polygon."""
+class TableRegion(NamedTuple):
+    """A box as a tuple of numbers, or a polygon as a list of corners."""
+
+    name: str
+    stimulus: str | None
+    time_s: float | None
+    value: Any
+
+
+def read_region_table(path: Path) -> list[TableRegion]:
+    """Each box or polygon, in the table's order."""
     spellings = [spelling for known in _SPELLINGS.values() for spelling in known]
     table = read_table(path, required=[], optional=spellings, line_numbers=True)
     found = {
@@ -30,25 +41,25 @@ def read_region_table(path: Path) -> list[tuple[str, Any]]:
     if not (found["x"] and found["y"]):
         raise GazecastError(f"{path}: no columns named x and y. {_LAYOUT}")
     empty = [None] * len(table)
-    names = table[found["name"]].to_list() if found["name"] else empty
+    texts = [table[s].to_list() if (s := found.pop(m)) else empty for m in ("name", "stimulus")]
     columns = [
         numbers(table, spelling, source=path).to_list() if spelling else empty
-        for meaning, spelling in found.items()
-        if meaning != "name"
+        for spelling in found.values()
     ]
-    regions: list[tuple[str, Any]] = []
-    rows = (row for row in zip(names, *columns, strict=True) if row.count(None) < len(row))
-    for (name, is_corner), run in groupby(rows, lambda row: (row[0] or "", row[3:] == (None,) * 2)):
-        values = [row[1:3] if is_corner else row[1:] for row in run]
+    regions: list[TableRegion] = []
+    rows = (row for row in zip(*texts, *columns, strict=True) if row.count(None) < len(row))
+    for (key, is_corner), run in groupby(rows, lambda row: (row[:3], row[5:] == (None,) * 2)):
+        name, values = key[0] or "", [row[3:5] if is_corner else row[3:] for row in run]
         if any(None in row for row in values) or (is_corner and (len(values) < 3 or not name)):
             raise GazecastError(f"{path}: region '{name}' lacks a value. {_LAYOUT}")
-        regions += [(name, values)] if is_corner else [(name, box) for box in values]
+        shapes: list[Any] = [values] if is_corner else values
+        regions += [TableRegion(name, key[1], key[2], shape) for shape in shapes]
     return regions[:-1] if _ends_in_totals(regions) else regions
 
 
-def _ends_in_totals(regions: list[tuple[str, Any]]) -> bool:
+def _ends_in_totals(regions: list[TableRegion]) -> bool:
     """Whether the last row is a spreadsheet's sum of the boxes above it."""
-    boxes = [box for _, box in regions if isinstance(box, tuple)]
-    if len(boxes) < 3 or "total" not in regions[-1][0].lower():
+    boxes = [region.value for region in regions if isinstance(region.value, tuple)]
+    if len(boxes) < 3 or "total" not in regions[-1].name.lower():
         return False
     return all(math.isclose(sum(side[:-1]), side[-1]) for side in zip(*boxes, strict=True))

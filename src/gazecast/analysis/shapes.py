@@ -160,6 +160,39 @@ class Mask(Region):
         return self.width / self.inside.shape[1], self.height / self.inside.shape[0]
 
 
+@dataclass(frozen=True, eq=False)
+class Moving:
+    """A box or polygon whose corners move evenly from one key time to the next.
+
+    Before the first of them and after the last, it is not there.
+    """
+
+    name: str
+    times_s: Array
+    corners: Array
+    """As times x corners x 2."""
+
+    def contains(self, x: Array, y: Array, time_s: Array) -> Array:
+        """Whether each point is inside at its own time, by the even-odd rule."""
+        inside = np.zeros(len(x), bool)
+        last = self._corner(-1, time_s)
+        for index in range(self.corners.shape[1]):
+            (x0, y0), (x1, y1) = last, (last := self._corner(index, time_s))
+            with np.errstate(divide="ignore", invalid="ignore"):
+                inside ^= ((y0 <= y) != (y1 <= y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+        there: Array = (self.times_s[0] <= time_s) & (time_s <= self.times_s[-1]) & inside
+        return there
+
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The mean of the boxes around it at its key times."""
+        corner, size = self.corners.min(axis=1), np.ptp(self.corners, axis=1)
+        x, y, width, height = np.hstack([corner, size]).mean(axis=0).tolist()
+        return x, y, width, height
+
+    def _corner(self, index: int, time_s: Array) -> list[Array]:
+        return [np.interp(time_s, self.times_s, axis) for axis in self.corners[:, index].T]
+
+
 def _overlaps(start: float, end: float, cells: int) -> tuple[slice, Map]:
     """The cells of an axis that a span touches, and how much of each it covers."""
     first = min(max(math.floor(start), 0), cells)

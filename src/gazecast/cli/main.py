@@ -28,6 +28,7 @@ COMMAND_MODULES = {
     "explain": "explain",
     "evaluate": "evaluate",
     "import": "importing",
+    "measure": "measure",
     "fit": "fit",
     "models": "models",
 }

@@ -17,7 +17,7 @@ from gazecast.arrays import Image, Map
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
-from gazecast.jobs.measuring import (
+from gazecast.jobs.region_shares import (
     SHARE_COLUMNS,
     RegionsResult,
     margins_for,
@@ -26,7 +26,7 @@ from gazecast.jobs.measuring import (
     share_row,
 )
 from gazecast.jobs.result import Outputs, Result, table_of
-from gazecast.jobs.subject import Source, Subject, told_apart
+from gazecast.jobs.subject import Source, Subject, name_of, told_apart
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.models.registry import ModelSource, Where, load
@@ -154,11 +154,12 @@ def _shapes(
         )
     common: Sequence[Region] = []
     if shared is not None:
-        common = read_regions(shared, first.width, first.height)
+        common = read_regions(shared, first.width, first.height, name_of(first.medium))
     own: list[list[Region]] = [[] for _ in subjects]
     if by_version is not None:
         own = [
-            read_regions(r, s.width, s.height) for r, s in zip(by_version, subjects, strict=True)
+            read_regions(r, s.width, s.height, name_of(s.medium))
+            for r, s in zip(by_version, subjects, strict=True)
         ]
     order = [region.name for region in own[0]]
     for subject, regions in zip(subjects, own, strict=True):

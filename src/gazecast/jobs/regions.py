@@ -7,7 +7,7 @@ from gazecast.analysis.region_input import RegionSource, read_regions, region_fi
 from gazecast.analysis.shapes import Region
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
-from gazecast.jobs.measuring import RegionsResult, margins_for, measure_regions, outputs_for
+from gazecast.jobs.region_shares import RegionsResult, margins_for, measure_regions, outputs_for
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.models.registry import ModelSource, Where, load
@@ -44,7 +44,7 @@ def regions(
     if regions is None:
         shapes: Sequence[Region] = hot_spots(subject.overall.grid, subject.width, subject.height)
     else:
-        shapes = read_regions(regions, subject.width, subject.height)
+        shapes = read_regions(regions, subject.width, subject.height, subject.name)
     margins = margins_for(subject, errors_from, where)
     result = measure_regions(subject, shapes, margins, first_fixations, outputs)
     return result._written_to(destination)

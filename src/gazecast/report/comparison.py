@@ -24,7 +24,7 @@ from gazecast.vision.resample import resize
 _GAIN, _LOSS = (200, 40, 30), (20, 90, 200)
 _GAP, _LABEL_HEIGHT, _ROW_HEIGHT = 24, 36, 44
 _NAME_WIDTH = 300
-_LEAST_FULL_SCALE = 0.5
+LEAST_FULL_SCALE = 0.5
 """Of the highest density, so that a slight difference is not stretched to look like a large one."""
 
 
@@ -53,15 +53,15 @@ def comparison_picture(
     sheet.heading("Comparison of attention", f"Each version against {panels[0].title}")
     lifts = [difference * difference.size for difference in differences]
     peak = max(float(p.prediction.grid.max()) * p.prediction.grid.size for p in panels)
-    full_scale = max(_LEAST_FULL_SCALE * peak, *(float(np.abs(lift).max()) for lift in lifts))
+    full_scale = max(LEAST_FULL_SCALE * peak, *(float(np.abs(lift).max()) for lift in lifts))
     for index, (panel, size) in enumerate(zip(panels, sizes, strict=True)):
         x, y = MARGIN + index * (cell + _GAP), HEADING_HEIGHT
         sheet.text(x, y + 14, panel.title, 19, bold=True, room=cell)
         sheet.paste(with_outlines(heated(panel, *size), panel), x, y + _LABEL_HEIGHT)
         if index:
             x, y = (x + cell + _GAP, y) if len(panels) == 2 else (x, y + row_height)
-            tinted = _tinted(resize(panel.backdrop, size[::-1]), lifts[index - 1] / full_scale)
-            sheet.paste(with_outlines(tinted, panel), x, y + _LABEL_HEIGHT)
+            changed = tinted(resize(panel.backdrop, size[::-1]), lifts[index - 1] / full_scale)
+            sheet.paste(with_outlines(changed, panel), x, y + _LABEL_HEIGHT)
             sheet.text(x, y + 14, "Difference", 19, bold=True)
             for offset, colour, label in ((140, _GAIN, "gains"), (230, _LOSS, "loses")):
                 sheet.bar(x + offset, y + 8, 14, 14, colour)
@@ -71,13 +71,13 @@ def comparison_picture(
     return sheet.pixels
 
 
-def _tinted(image: Image, strength: Map) -> Image:
+def tinted(image: Image, strength: Map) -> Image:
     """A pale grey copy, red where `strength` is above zero and blue where below."""
     pale = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)[:, :, None] * np.float32(0.5) + 122
     signed = resize(strength.astype(np.float32), (image.shape[0], image.shape[1]))[:, :, None]
     opacity = 0.85 * np.tanh(1.6 * np.abs(signed))
-    tinted: Image = pale + opacity * (np.where(signed > 0, _GAIN, _LOSS) - pale)
-    return tinted.round().astype(np.uint8)
+    mixed: Image = pale + opacity * (np.where(signed > 0, _GAIN, _LOSS) - pale)
+    return mixed.round().astype(np.uint8)
 
 
 def _table(

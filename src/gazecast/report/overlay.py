@@ -22,12 +22,15 @@ def grey_map(values: Map, shape: Shape) -> Array:
     return cv2.convertScaleAbs(resized, alpha=255 / max(float(resized.max()), 1e-30))
 
 
-def heat_overlay(image: Image, values: Map) -> Image:
-    """`image` under a heat map of `values`, clear where they are lowest."""
+def heat_overlay(image: Image, values: Map, peak: float | None = None) -> Image:
+    """`image` under a heat map of `values`: clear where lowest, hottest where highest or `peak`."""
     shape = image.shape[0], image.shape[1]
     # Heat is smooth, so it is coloured small and only then enlarged.
     small = shrunk_shape(shape, max(_COLOURING_PIXELS, 4 * values.size))
-    levels = cv2.cvtColor(grey_map(minmax(values), small), cv2.COLOR_GRAY2RGB)
+    grey = grey_map(minmax(values), small)
+    if peak is not None:
+        grey = cv2.convertScaleAbs(grey, alpha=float(values.max()) / peak)
+    levels = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
     paint, clearness = (resize(cv2.LUT(levels, table), shape) for table in _blend_tables())
     return cv2.add(cv2.multiply(image, clearness, clearness, scale=1 / 255), paint, paint)
 
