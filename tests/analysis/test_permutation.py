@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from gazecast.analysis import permutation
-from gazecast.analysis.permutation import Sample, design_of, permutation_test
+from gazecast.analysis.permutation import SceneGaze, design_of, permutation_test
 
 DESIGNS = {
     "between": np.eye(2, dtype=bool)[[0] * 5 + [1] * 9],
@@ -18,7 +18,7 @@ def run(met, random, effect=0.0):
     habits, samples = 3 * random.normal(size=(len(met), 6)), []
     for _ in range(3):
         values = habits[observer] + random.normal(size=(len(observer), 6)) + effect * level[:, None]
-        samples.append(Sample(observer, level == 1, values, values[:, :2], np.arange(2)))
+        samples.append(SceneGaze(observer, level == 1, values, values[:, :2], np.arange(2)))
     return permutation_test(samples, met, 2, random), samples
 
 

@@ -2,13 +2,16 @@ import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gazecast
 from gazecast import GazecastError
-from gazecast.training.holdout import split_by_group
+from gazecast.media.images import save_picture
+from gazecast.training.holdout import folds_by_group, split_by_group
 
 from scenes import peak, square, write_study
 
@@ -98,3 +101,54 @@ def test_a_folder_gets_a_file_named_after_the_study_and_the_model(lab, tmp_path)
     result = gazecast.fit(lab, model="center", out=f"{tmp_path}/results/", holdout=0)
     assert result.path == tmp_path / "results/lab_center.gazecast"
     assert gazecast.load(result.path).name == result.model.name == "lab_center"
+
+
+def test_folds_hold_out_every_group_once(lab, tmp_path):
+    study = with_facts(lab, tmp_path / "lab", "group", [index // 3 for index in range(15)])
+    folds = folds_by_group(gazecast.load_study(study).stimuli, 2)
+    assert sorted(map(len, folds)) == [6, 9]
+    assert not {s.group for s in folds[0]} & {s.group for s in folds[1]}
+    result = gazecast.fit(study, model="center", folds=2)
+    assert len(result.scores.panel().stimuli) == len(result.trained_on) == 15
+    for stimulus in result.held_out:
+        fit = result.out_of_sample._fit_for(stimulus.medium())[0]
+        assert stimulus.fingerprint not in fit.trained_on
+        assert stimulus.fingerprint in result.model.trained_on
+    for options, message in (({"folds": 6}, "which is 5"), ({"folds": 2, "holdout": 0.3}, "both")):
+        with pytest.raises(GazecastError, match=message):
+            gazecast.fit(study, model="center", **options)
+
+
+def test_held_out_maps_score_as_the_folds_did(tmp_path):
+    study = write_study(tmp_path / "lab", stills=2, clips=2)
+    result = gazecast.fit(study, model="pqft", folds=2, out=tmp_path / "out")
+    again = gazecast.evaluate(study, {"fitted": tmp_path / "out/held-out"}, metrics="nss,ig")
+    for table in (result.tables()["scores"], pl.read_csv(tmp_path / "out/scores.csv")):
+        ours, theirs = (t.filter(model="fitted")["nss", "ig"] for t in (table, again.table()))
+        assert len(ours) == 4 and ours.to_numpy() == pytest.approx(theirs.to_numpy(), abs=1e-3)
+
+
+def test_banks_of_two_groups_can_be_compared(tmp_path, cli, monkeypatch):
+    """Children look at the red square, and adults at the white one."""
+    monkeypatch.chdir(tmp_path)
+    random, rows = np.random.default_rng(0), ["stimulus,observer,x,y,group"]
+    for index in range(8):
+        places = np.column_stack([random.permutation([80, 240]), random.uniform(50, 190, 2)])
+        white = square(*places[1], colour=(255, 255, 255))
+        save_picture(
+            np.where(white == 255, white, square(*places[0])), tmp_path / f"lab/stimuli/{index}.png"
+        )
+        for group, place in zip(("child", "adult"), places, strict=True):
+            rows += [
+                f"{index},{group}{n % 4},{x},{y},{group}"
+                for n, (x, y) in enumerate(random.normal(place, 7, (24, 2)))
+            ]
+    (tmp_path / "lab/fixations.csv").write_text("\n".join(rows))
+    for group in ("child", "adult"):
+        line = f"fit lab -m bank --where group={group} --folds 4 -o {group}"
+        assert cli(*line.split()).status == 0
+    for own, other in (("child", "adult"), ("adult", "child")):
+        names = f"{own}/held-out", f"{other}/held-out"
+        scores = gazecast.evaluate("lab", names, where=f"group={own}", metrics="nss", pair=names)
+        (test,) = scores.tests(scores.panel(), "nss")
+        assert test.difference.mean > 0 and test.p < 0.05

@@ -70,7 +70,7 @@ def counted_shares(inside: Array, showings: "Showings") -> Array:
         span_ms = 1000 * np.array(showings.stimulus.span_s)
         ends_ms = np.clip([gaze.onset_ms, gaze.onset_ms + gaze.duration_ms], *span_ms)
         weights = np.nan_to_num(ends_ms[1] - ends_ms[0])
-    return np.array([weights[own].sum() for own in inside]) / (weights.sum() or 1)
+    return np.array([weights[own].sum() / (weights.sum() or 1) for own in inside])
 
 
 def counted_timeline(regions: Sequence[Region], showings: "Showings", times_s: Array) -> Array:
@@ -85,4 +85,4 @@ def counted_timeline(regions: Sequence[Region], showings: "Showings", times_s: A
 def seen_in_first(inside: Array, showings: "Showings", fixations: int) -> Array:
     """For each region, the fraction of trials in which one of the first `fixations` is in it."""
     early = showings.ordinal <= fixations
-    return np.array([len(np.unique(showings.trial[own & early])) for own in inside]) / len(showings)
+    return np.array([len(np.unique(showings.trial[own & early])) / len(showings) for own in inside])

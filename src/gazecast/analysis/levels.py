@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 import polars as pl
 
-from gazecast.analysis.permutation import ALPHA, Design, Sample, design_of, permutation_test
+from gazecast.analysis.permutation import ALPHA, Design, SceneGaze, design_of, permutation_test
 from gazecast.arrays import Array, Map, Shape
 from gazecast.errors import GazecastError, option
 from gazecast.study.showings import Showings
@@ -197,7 +197,7 @@ class Levels:
         sizes = []
         changes: dict[str, list[float]] = defaultdict(list)
 
-        def sample(scene: str) -> Sample:
+        def sample(scene: str) -> SceneGaze:
             own = scenes[scene]
             chosen = np.isin(own.level, pair)
             second, maps = own.level[chosen] == pair[1], self._unit_maps(scene, own)[chosen]
@@ -207,7 +207,7 @@ class Levels:
             for name, change in zip(shares[scene], weights @ values, strict=True):
                 changes[name].append(change)
             observer = np.searchsorted(people, own.observer[chosen])
-            return Sample(
+            return SceneGaze(
                 observer, second, maps, values, np.array([*map(codes.get, shares[scene])], int)
             )
 
@@ -241,7 +241,8 @@ class Levels:
 def _labellings(met: Array) -> int:
     """How many ways there are to label the observers; twice that if none mirrors another."""
     first, second = (int((met[:, side] & ~met[:, 1 - side]).sum()) for side in (0, 1))
-    return 2 ** int(met.all(axis=1).sum()) * comb(first + second, first) * (1 + (first != second))
+    swaps = 1 << int(met.all(axis=1).sum())
+    return swaps * comb(first + second, first) * (1 + (first != second))
 
 
 def _cells(places: Array, shape: Shape) -> Array:

@@ -22,7 +22,7 @@ _CELLS_AT_ONCE = 2**21
 Design: TypeAlias = Literal["within", "between", "mixed"]
 
 
-class Sample(NamedTuple):
+class SceneGaze(NamedTuple):
     """The gaze on one scene, with a row for each observer at each of two levels."""
 
     observer: Array
@@ -55,7 +55,7 @@ def design_of(met: Array) -> Design:
 
 
 def permutation_test(
-    samples: Iterable[Sample], met: Array, regions: int, random: np.random.Generator
+    samples: Iterable[SceneGaze], met: Array, regions: int, random: np.random.Generator
 ) -> Significance:
     """Test all scenes together, each scene, and each of so many regions over its scenes."""
     swapped = _swaps(met, random)
@@ -82,7 +82,7 @@ def _swaps(met: Array, random: np.random.Generator) -> Array:
     return swapped
 
 
-def _statistics(sample: Sample, swapped: Array) -> tuple[Array, Array]:
+def _statistics(sample: SceneGaze, swapped: Array) -> tuple[Array, Array]:
     """For each labelling, how far apart the levels' mean maps are, and their mean shares.
 
     The squared distance has its expected noise taken off, or the level with fewer fixations would
@@ -112,7 +112,7 @@ def _statistics(sample: Sample, swapped: Array) -> tuple[Array, Array]:
     return np.concatenate(distances), np.concatenate(contrasts)
 
 
-def _moved(sample: Sample, swapped: Array) -> tuple[float, float]:
+def _moved(sample: SceneGaze, swapped: Array) -> tuple[float, float]:
     second = swapped[:, sample.observer] != sample.is_second
     second = second[second.any(axis=1) & ~second.all(axis=1)]
     weights = second / second.sum(axis=1, keepdims=True) - ~second / (~second).sum(1, keepdims=True)

@@ -28,8 +28,12 @@ def command(
         str | None, typer.Option("--split", help="Fit on this split.  [default: train, if any]")
     ] = None,
     holdout: Annotated[
-        float, typer.Option("--holdout", help="The share of stimuli to judge the fit on.")
-    ] = 0.2,
+        float | None,
+        typer.Option("--holdout", help="The share of stimuli to judge the fit on.  [default: 0.2]"),
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="K", help="Judge on every stimulus, by K further fits.")
+    ] = None,
     extend: Annotated[
         bool, typer.Option("--extend", help="Add to a bank's exemplars instead of replacing them.")
     ] = False,
@@ -50,6 +54,7 @@ def command(
             overwrite=overwrite,
             split=split,
             holdout=holdout,
+            folds=folds,
             extend=extend,
             calibration_only=calibration_only,
             progress=progress,

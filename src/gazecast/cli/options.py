@@ -86,7 +86,7 @@ def out_option(files: str) -> Any:
 
 def parse_settings(assignments: list[str] | None) -> dict[str, str]:
     """The names and values given with `--set`."""
-    settings = {}
+    settings: dict[str, str] = {}
     for assignment in assignments or []:
         name, equals, value = assignment.partition("=")
         if not equals:

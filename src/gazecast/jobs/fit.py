@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +14,23 @@ from gazecast.evaluation.statistics import Estimate, t_interval
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.evaluate import Evaluation, load_studies
+from gazecast.jobs.formats import save_array
 from gazecast.jobs.result import Outputs, Result
 from gazecast.jobs.score_text import score_tables
 from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
+from gazecast.media.array_writer import write_grids
 from gazecast.models.file import SUFFIX
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, Where, load
 from gazecast.study.folder import Study, StudySource
 from gazecast.study.stimulus import Stimulus
 from gazecast.training.adapt import adapt
-from gazecast.training.holdout import split_by_group, without_copies_of
+from gazecast.training.folds import OutOfSample
+from gazecast.training.holdout import folds_by_group, split_by_group, without_copies_of
 
 FITTED, STOCK = "fitted", "stock"
+_HOLDOUT, _HELD_OUT = 0.2, "held-out"
 _METRICS = ("ig", "nss", "cc", "sauc", "kl")
 
 
@@ -64,6 +69,9 @@ class FitResult(Result):
     """For each `study`, the `gain_bits` over the stock model and whether the fit `is_better`."""
     path: Path | None
     """The model file, if the call wrote one."""
+    folds: int | None = None
+    out_of_sample: Provider | None = field(default=None, repr=False)
+    """With `folds`: stands for a model, and gives each stimulus the map of the fit without it."""
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """`scores`, on the held-out stimuli."""
@@ -79,7 +87,10 @@ class FitResult(Result):
 
     def _body(self) -> Iterator[Block]:
         stimuli = counted(len(self.trained_on), "stimulus", "stimuli")
-        yield f"Fitted {self.fitted} on {stimuli}, with {len(self.held_out)} held out."
+        if self.folds:
+            yield f"Fitted {self.fitted} on {stimuli}, and judged by {self.folds} folds of them."
+        else:
+            yield f"Fitted {self.fitted} on {stimuli}, with {len(self.held_out)} held out."
         if self.scores:
             yield from score_tables(self.scores, in_full=False)
         else:
@@ -87,7 +98,12 @@ class FitResult(Result):
         yield from map(str, self.verdicts)
 
     def _write(self, kind: str, path: Path) -> None:
-        self.model.save(path)
+        if kind == "model":
+            self.model.save(path)
+        elif self.out_of_sample and kind.startswith(_HELD_OUT):
+            _write_maps(self.out_of_sample, self.held_out[int(kind.split()[-1])], path)
+        else:
+            super()._write(kind, path)
 
 
 def fit(
@@ -98,7 +114,8 @@ def fit(
     out: PathLike | None = None,
     overwrite: bool = False,
     split: str | None = None,
-    holdout: float = 0.2,
+    holdout: float | None = None,
+    folds: int | None = None,
     extend: bool = False,
     calibration_only: bool = False,
     progress: Progress = no_progress,
@@ -106,12 +123,18 @@ def fit(
     """Adapt `model` to the gaze of `studies`. `out` takes the model file.
 
     A study with splits is fitted on `train` and judged on `validation`. From any other, or from
-    the `split` that is named, `holdout` of the stimuli are held out, in whole groups.
+    the `split` that is named, `holdout` of the stimuli are held out, in whole groups: by default
+    0.2. With `folds`, each stimulus is instead judged by one of so many fits, the model is fitted
+    on all, and a folder `out` also takes scores.csv and the held-out maps.
 
     >>> result = gazecast.fit("lab", model="center", out="mine.gazecast")
     >>> len(result.held_out), gazecast.load(result.path).name
     (2, 'mine')
     """
+    if folds is not None and holdout:
+        raise GazecastError(f"give {option('holdout')} or {option('folds')}, not both")
+    if holdout is None:
+        holdout = _HOLDOUT if folds is None else 0
     if not 0 <= holdout < 1:
         raise GazecastError(
             f"{option('holdout')} is a share from 0 to below 1, such as 0.2, not {holdout}"
@@ -123,27 +146,72 @@ def fit(
         stock.check_savable()
     inputs = inputs_in(*(study.path for study in loaded), *stock.files)
     usual_name = f"{loaded[0].name}_{stock.name}{SUFFIX}".replace("/", "_")
-    outputs = Outputs({"model": usual_name}, inputs)
-    destination = outputs.claim(out, overwrite)
     parts = [_divide(study, split, holdout, stock) for study in loaded]
     held_out = [stimulus for _, own in parts for stimulus in own]
     training = without_copies_of(held_out, [stimulus for own, _ in parts for stimulus in own])
     if not training:
         raise GazecastError("no stimulus is left to fit on: each is also among the held-out ones")
+    folded = [] if folds is None else folds_by_group(training, folds)
+    outputs = Outputs({"model": usual_name} | (_fold_names(training) if folded else {}), inputs)
+    destination = outputs.claim(out, overwrite)
 
-    progress(1, 4)
-    fitted, what = adapt(stock, training, extend=extend, calibration_only=calibration_only)
+    steps = len(folded) + 4
+    fit_on = partial(adapt, stock, extend=extend, calibration_only=calibration_only)
+    progress(1, steps)
+    fitted, what = fit_on(training)
     if path := destination.paths.get("model"):
         fitted = fitted.named(path.stem)
-    # Written before it is judged, so that nothing which goes wrong there loses the work.
     result = FitResult(fitted, what, training, held_out, None, [], path, _outputs=outputs)
+    # Written before it is judged, so that nothing which goes wrong there loses the work.
+    claimed, destination.paths = destination.paths, {"model": path} if path else {}
     result = result._written_to(destination)
-    if not held_out:
+    if folded:
+        fits = {}
+        for step, fold in enumerate(folded, 2):
+            progress(step, steps)
+            fits |= dict.fromkeys(fold, fit_on(_without(fold, training))[0])
+        unseen = OutOfSample(f"{fitted.name}-held-out", fits)
+        result = replace(result, held_out=training, folds=folds, out_of_sample=unseen)
+    if not result.held_out:
         return result
-    progress(3, 4)
-    scores = _held_out_scores(fitted, stock, training, held_out)
+    progress(steps - 1, steps)
+    everything = training + held_out
+    scores = _held_out_scores(result.out_of_sample or fitted, stock, everything, result.held_out)
     judged = Evaluation._of(scores, inputs, _studies=loaded)
-    return replace(result, scores=judged, verdicts=list(_verdicts(scores)), notes=judged.notes)
+    result = replace(result, scores=judged, verdicts=list(_verdicts(scores)), notes=judged.notes)
+    destination.paths = {kind: own for kind, own in claimed.items() if kind != "model"}
+    return replace(result, written=result.written + result._written_to(destination).written)
+
+
+def _without(fold: list[Stimulus], stimuli: list[Stimulus]) -> list[Stimulus]:
+    held = set(fold)
+    if not (rest := without_copies_of(fold, [s for s in stimuli if s not in held])):
+        raise GazecastError("a fold leaves no stimulus to fit on: each shows the same as one in it")
+    return rest
+
+
+def _fold_names(stimuli: list[Stimulus]) -> dict[str, str]:
+    """The scores, and a folder of maps that `evaluate` takes as a model."""
+    names, several = {"scores": "scores.csv"}, len({s.study for s in stimuli}) > 1
+    for index, s in enumerate(stimuli):
+        study = f"{s.path.parent.parent.resolve().name}/" * several
+        names[f"{_HELD_OUT} {index}"] = (
+            f"{_HELD_OUT}/{study}{s.name}.{'npz' if s.is_video else 'npy'}"
+        )
+    if len(set(names.values())) < len(names):
+        raise GazecastError(
+            "the studies' folders need different names, as held-out maps go by them"
+        )
+    return names
+
+
+def _write_maps(model: Provider, stimulus: Stimulus, path: Path) -> None:
+    if not stimulus.is_video:
+        save_array(next(model.follow(stimulus.medium()))[1].grid, path)
+        return
+    with write_grids(path) as write:
+        for frame, prediction in model.follow(stimulus.medium()):
+            write(prediction.grid, frame.time_s)
 
 
 def _divide(
@@ -167,7 +235,7 @@ def _divide(
 
 
 def _held_out_scores(
-    fitted: Provider, stock: Provider, training: list[Stimulus], held_out: list[Stimulus]
+    fitted: Provider, stock: Provider, everything: list[Stimulus], held_out: list[Stimulus]
 ) -> Scores:
     return score(
         {FITTED: fitted, STOCK: stock},
@@ -177,7 +245,7 @@ def _held_out_scores(
         pair=(FITTED, STOCK),
         # The stock model may know the user's stimuli; the scores then carry a note.
         include_seen=True,
-        prior_from=training + held_out,
+        prior_from=everything,
         mapper=in_parallel,
     )
 

@@ -157,7 +157,7 @@ def _clip_views(
 def _recorded_views(clip: Clip, path: Scanpath, viewing: Viewing) -> _Views:
     """The eye stays where it last was, between fixations and while it is off the clip."""
     for frame in read_ahead(clip, [(clip.height, clip.width)]):
-        latest = max(np.count_nonzero(path.onset_ms <= round(1000 * frame.time_s, 6)) - 1, 0)
+        latest = max(int((path.onset_ms <= round(1000 * frame.time_s, 6)).sum()) - 1, 0)
         yield foveate(frame.rgb(), (path.x[latest], path.y[latest]), viewing=viewing), frame.time_s
 
 

@@ -101,29 +101,14 @@ class MeasureResult(Result):
             f"{counted(self.trials, 'trial')} of {counted(self.observers, 'observer')} on "
             f"{counted(self.stimuli, 'stimulus', 'stimuli')}."
         )
-        header = [
-            "region",
-            self.by,
-            "trials",
-            "looked at in",
-            "fixations",
-            "dwell_ms",
-            "first_onset_ms",
-        ]
+        by = [self.by] if any(row["level"] is not None for row in self.regions) and self.by else []
+        means = {"fixations": 1, "dwell_ms": 0, "first_onset_ms": 0}
         rows = [
-            [row["region"], row["level"], row["trials"], percent(row["looked_at"])]
-            + [
-                _number(row[name], places)
-                for name, places in zip(header[4:], (1, 0, 0), strict=True)
-            ]  # type: ignore[index]
+            [row["region"], *[row["level"]] * len(by), row["trials"], percent(row["looked_at"])]
+            + [_number(row[name], places) for name, places in means.items()]
             for row in self.regions
         ]
-        kept = [
-            at for at in range(len(header)) if at != 1 or any(row[1] is not None for row in rows)
-        ]
-        yield from _listed(
-            [str(header[at]) for at in kept], [[row[at] for at in kept] for row in rows]
-        )
+        yield from _listed(["region", *by, "trials", "looked at in", *means], rows)
         rows = [[_number(cell, 2) for cell in row.values()] for row in self.models]
         yield from _listed(["model", "mean at fixations", "at control points"], rows)
         rows = [[_number(cell, 2) for cell in row.values()] for row in self.similarity]
@@ -170,7 +155,7 @@ def measure(
 
     >>> result = gazecast.measure("lab", "left=0,0,50%,100%", where="ordinal<=3")
     >>> result.tables()["by_trial"].row(0)[:5]
-    ('0.png', 'p0', '1', 'left', 3)
+    ('0.png', 'p0', '1', 'left', 1)
     """
     if seed < 0:
         raise GazecastError(f"{option('seed')} must be at least 0, not {seed}")
@@ -184,7 +169,8 @@ def measure(
     # Labels take a quarter of the memory of text.
     table = chosen.table(with_dropped=True).cast({pl.String: pl.Categorical})
     showings = list(showings_in(chosen, table))
-    levels = None if by is None else Levels(_column(table, by), showings)
+    by = None if by is None else _column(table, by)
+    levels = Levels(table[by], showings) if by else None
     files = (file for provider in providers.values() for file in provider.files)
     outputs = Outputs(_names(levels), inputs_in(chosen.path, *region_files(regions), *files))
     destination = outputs.claim(out, overwrite)
@@ -207,10 +193,8 @@ def measure(
         table["observer"].n_unique(),
         sum(map(len, showings)),
         len(tables["by_fixation"]),
-        levels and levels.column,
-        _region_means(
-            tables["by_trial"], levels and tidy.renamed.get(levels.column, levels.column)
-        ),
+        by,
+        _region_means(tables["by_trial"], by and tidy.renamed.get(by, by)),
         _model_means(tables["by_fixation"], tidy.model_columns),
         tables["similarity"]
         .group_by("against", maintain_order=True)
@@ -226,9 +210,9 @@ def measure(
     )._written_to(destination)
 
 
-def _column(table: pl.DataFrame, by: str) -> pl.Series:
+def _column(table: pl.DataFrame, by: str) -> str:
     try:
-        return table[find_column(by, table.drop("on_stimulus").columns)]
+        return find_column(by, table.drop("on_stimulus").columns)
     except GazecastError as error:
         raise GazecastError(
             f"{error}. For a property of the stimuli, add a column to stimuli.csv"

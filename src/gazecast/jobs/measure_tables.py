@@ -138,7 +138,7 @@ class TidyTables:
     def _joined(self, kind: str) -> pl.DataFrame:
         """With each trial's labels and variables in place of its row."""
         empty = pl.DataFrame(schema=dict.fromkeys(["trial", *_COLUMNS[kind]], pl.UInt32))
-        found = pl.concat(self._parts.pop(kind, None) or [empty])
+        found = pl.concat(self._parts.pop(kind, [empty]))
         trials = self._table.select(*TRIAL_KEY, *self._variables)[found["trial"]]
         found = found.select(_COLUMNS[kind])
         return trials.select(TRIAL_KEY).hstack(found).hstack(trials.drop(TRIAL_KEY).get_columns())

@@ -163,8 +163,9 @@ def _lanes(sheet: Sheet, top: int, timeline: Timeline, regions: Sequence[RegionS
             )
             sheet.fill(np.column_stack([[*x, *x[::-1]], [*low, *high[::-1]]]), paler(colour, 0.82))
         share = np.column_stack([x, floor - averaged(timeline.share[:, index]) * px_a_share])
-        for part in np.ma.clump_unmasked(np.ma.masked_invalid(share[:, 1])):
-            sheet.line(np.vstack([share[part], share[part][-1:]]), colour, 2)
+        for part in np.split(share, np.flatnonzero(np.isnan(share[:, 1]))):
+            if len(known := part[~np.isnan(part[:, 1])]):
+                sheet.line(np.vstack([known, known[-1:]]), colour, 2)
     steps_s = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
     step_s = next((step for step in steps_s if span_s / step <= 12), span_s / 12)
     for tick_s in np.arange(math.ceil(start_s / step_s) * step_s, start_s + span_s + 1e-6, step_s):

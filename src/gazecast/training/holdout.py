@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gazecast.errors import GazecastError, option
 from gazecast.models.file import TrainedOn
 from gazecast.study.stimulus import Stimulus
 
@@ -18,24 +19,41 @@ def split_by_group(
     Groups that are not in `seen` are held out first, so that the stock model is judged fairly
     too. The choice is repeatable, and at least one group is left to fit on.
     """
+
+    def was_seen(members: list[Stimulus]) -> bool:
+        return seen is not None and any(member.fingerprint in seen for member in members)
+
+    held: set[Stimulus] = set()
+    for pool in _pools(stimuli):
+        wanted = len(held) + share * sum(map(len, pool))
+        for members in sorted(pool, key=was_seen)[:-1]:
+            if len(held) < wanted:
+                held.update(members)
+    return [s for s in stimuli if s not in held], [s for s in stimuli if s in held]
+
+
+def folds_by_group(stimuli: Sequence[Stimulus], count: int) -> list[list[Stimulus]]:
+    """Whole groups dealt into `count` parts. The same stimuli give the same parts."""
+    groups = [members for pool in _pools(stimuli) for members in pool]
+    if not 2 <= count <= len(groups):
+        raise GazecastError(
+            f"{option('folds')} runs from 2 to the number of groups, which is {len(groups)}"
+        )
+    return [[s for members in groups[start::count] for s in members] for start in range(count)]
+
+
+def _pools(stimuli: Sequence[Stimulus]) -> list[list[list[Stimulus]]]:
+    """The groups of each study's pictures, and of its clips, in a repeatable shuffled order."""
     groups: dict[tuple[str, str], list[Stimulus]] = defaultdict(list)
     for stimulus in stimuli:
         groups[stimulus.study, stimulus.group].append(stimulus)
     pools = defaultdict(list)
     for members in groups.values():
         pools[members[0].study, members[0].is_video].append(members)
-
-    def order(members: list[Stimulus]) -> tuple[bool, bytes]:
-        was_seen = seen is not None and any(member.fingerprint in seen for member in members)
-        return was_seen, hashlib.sha256(ascii(members[0].group).encode()).digest()
-
-    held: set[Stimulus] = set()
-    for pool in pools.values():
-        wanted = len(held) + share * sum(map(len, pool))
-        for members in sorted(pool, key=order)[:-1]:
-            if len(held) < wanted:
-                held.update(members)
-    return [s for s in stimuli if s not in held], [s for s in stimuli if s in held]
+    return [
+        sorted(pool, key=lambda members: hashlib.sha256(ascii(members[0].group).encode()).digest())
+        for pool in pools.values()
+    ]
 
 
 def without_copies_of(held_out: Sequence[Stimulus], stimuli: Sequence[Stimulus]) -> list[Stimulus]:
