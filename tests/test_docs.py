@@ -6,8 +6,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import polars as pl
 import pytest
 
+import gazecast
 from gazecast.media.images import save_picture
 
 from scenes import photo, write_clip, write_study
@@ -30,9 +32,19 @@ def for_a_designer(folder):
 
 
 def for_a_researcher(folder):
-    write_study(folder / "made", stills=8)
+    """Free viewers look at a red square. Searchers spend half of their looks on the corner."""
+    made = gazecast.load_study(write_study(folder / "made", stills=8, observers=8))
+    free = made.table().drop("trial", "ordinal").with_columns(condition=pl.lit("free"))
+    late = pl.col("onset_ms") >= 800
+    search = free.with_columns(
+        pl.when(late).then(pl.col("x", "y") / 8).otherwise(pl.col("x", "y")),
+        condition=pl.lit("search"),
+    )
+    names = {"observer": "participant", "stimulus": "image"}
+    pl.concat([free, search]).rename(names).write_csv(folder / "gaze.csv")
     (folder / "made/stimuli").rename(folder / "pictures")
-    (folder / "made/fixations.csv").rename(folder / "gaze.csv")
+    corners = [f"{stimulus.name},corner,0,0,40,40" for stimulus in made]
+    (folder / "regions.csv").write_text("\n".join(["stimulus,name,x,y,width,height", *corners]))
 
 
 def for_a_video_engineer(folder):
@@ -67,6 +79,10 @@ def test_the_examples_run_and_write_the_files_they_name(page, prepare, cli, tmp_
     if page.startswith("walkthroughs"):
         for name in re.findall(r"`([\w/-]+\.(?:png|html|csv|mp4|gazecast))`", text):
             assert (tmp_path / name).exists()
+    if prepare is for_a_researcher:
+        maps, corner = pl.read_csv("measures/tests.csv").head(2).rows(named=True)
+        assert maps["design"] == "within" and max(maps["p"], corner["p"]) < 0.05
+        assert corner["difference"] == pytest.approx(4 / 7, abs=1e-4)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
