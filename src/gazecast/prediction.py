@@ -1,5 +1,6 @@
 """What a model says about one picture or frame."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -42,6 +43,18 @@ class Prediction:
     """When the frame is shown; None for a still."""
     preview: Image | None = field(default=None, repr=False)
     """A small copy of the stimulus, to draw on in a notebook."""
+    screen_px: float = math.inf
+    """The height of one screen; all of `height`, unless it is a page that scrolls."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "screen_px", min(self.screen_px, self.height))
+
+    def first_screen(self) -> "Prediction":
+        """The prediction for what shows before any scrolling."""
+        if self.screen_px == self.height:
+            return self
+        grid = self.grid[: round(len(self.grid) * self.screen_px / self.height)]
+        return Prediction(grid / grid.sum(), grid, self.width, round(self.screen_px), self.time_s)
 
     def density(self, shape: Shape | None = None) -> Map:
         """The density at the stimulus's size, or at `shape` (rows, columns). Sums to 1."""

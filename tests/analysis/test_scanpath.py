@@ -11,7 +11,7 @@ from gazecast.prediction import Prediction
 
 def predicted(grid, width=800, height=600, time_s=None):
     grid = (grid / grid.sum()).astype(np.float32)
-    return Prediction(grid, grid, width, height, time_s)
+    return Prediction(grid, grid, width, height, time_s, screen_px=0.75 * width)
 
 
 FLAT = predicted(np.ones((60, 80)))

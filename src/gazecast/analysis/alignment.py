@@ -29,10 +29,17 @@ def stretch(source: Sized, target: Sized) -> tuple[float, float]:
     return target.width / source.width, target.height / source.height
 
 
+def per_screen(prediction: Prediction) -> Map:
+    """The grid, scaled so that its first screen sums to 1, however long the page is."""
+    rows = len(prediction.first_screen().grid)
+    scaled: Map = prediction.grid / prediction.grid[:rows].sum()
+    return scaled
+
+
 def laid_over(source: Prediction, target: Prediction) -> Map:
-    """The attention of `source` in each cell of the grid of `target`."""
+    """The attention of `source`, `per_screen`, in each cell of the grid of `target`."""
     rows, columns = target.grid.shape
     own_rows = max(round(rows * source.height * stretch(source, target)[1] / target.height), 1)
     grid = resize(source.grid, (own_rows, columns))
-    grid = grid / grid.sum()
+    grid = grid / grid.sum() * per_screen(source).sum()
     return np.pad(grid[:rows], ((0, max(rows - own_rows, 0)), (0, 0)))

@@ -1,17 +1,33 @@
 """Boxes around the main peaks of a density."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from gazecast.analysis.shapes import Box
 from gazecast.arrays import Array, Map
+from gazecast.models.screens import rows_of
+from gazecast.prediction import Prediction
 
-MOST_HOT_SPOTS = 5
+MOST_HOT_SPOTS, _MOST_BELOW = 5, 3
 _EDGE_OF_PEAK = 0.35
 """A hot spot ends where the density has fallen to this fraction of its peak."""
 _MIN_PEAK_LIFT = 1.5
 _MIN_SHARE_OF_LARGEST = 0.08
 _MOST_PEAKS = 100
+
+
+def hot_spots_by_screen(grid: Map, page: Prediction) -> list[Box]:
+    """The hot spots of each screen of `page` in turn, on a grid like its own."""
+    boxes = []
+    for index in range(max(1, round(page.height / page.screen_px))):
+        top, bottom = index * page.screen_px, min((index + 1) * page.screen_px, page.height)
+        own = grid[rows_of((top / page.height, bottom / page.height), len(grid))]
+        prefix, most = (f"screen {index + 1} ", _MOST_BELOW) if index else ("", MOST_HOT_SPOTS)
+        for box in hot_spots(own / own.sum(), page.width, round(bottom - top), most=most):
+            boxes.append(replace(box, name=prefix + box.name, y=box.y + round(top)))
+    return boxes
 
 
 def hot_spots(grid: Map, width: int, height: int, *, most: int = MOST_HOT_SPOTS) -> list[Box]:

@@ -18,7 +18,7 @@ import numpy as np
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
-from gazecast.models.screens import screen_spans
+from gazecast.models.screens import MAX_SCREENS
 from gazecast.prediction import Prediction
 
 HABITS_PATH = Path(__file__).with_name("fitted") / "scanpaths.json"
@@ -163,9 +163,8 @@ class Field:
 
     def __init__(self, prediction: Prediction) -> None:
         grid, width, height = prediction.grid, prediction.width, prediction.height
-        spans = screen_spans(width, height)
-        screen_height = height * spans[0][1]
-        self.candidates = CANDIDATES * len(spans)
+        screen_height = prediction.screen_px
+        self.candidates = CANDIDATES * min(round(height / screen_height), MAX_SCREENS)
         self._cumulative = np.cumsum(grid, dtype=np.float64)
         self._log_lift = np.log(np.maximum(grid * grid.size, 1e-12))
         self._cell_px = width / grid.shape[1], height / grid.shape[0]

@@ -69,6 +69,18 @@ CrfOption = Annotated[
 PresetOption = Annotated[
     str | None, typer.Option("--preset", help="The encoder's preset, such as veryfast or slow.")
 ]
+ViewportOption = Annotated[
+    str | None,
+    typer.Option(
+        "--viewport",
+        metavar="WxH|phone|desktop|whole",
+        help="How much of a page shows at once.  [default: the likeliest]",
+    ),
+]
+OnOption = Annotated[
+    str | None,
+    typer.Option("--on", metavar="PAGE@X,Y[,W,H]", help="Judge a banner in this place on a page."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", help="How many cores to use.  [default: all]")

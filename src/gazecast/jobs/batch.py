@@ -175,7 +175,8 @@ class BatchJob:
         return self.elsewhere.get(kind, self.destination)
 
     def _unfinished(self, batch: Batch) -> Iterator[_Due]:
-        settings = __version__, self.work.model.digest(), self.work.fps, self.work.settings()
+        model = self.work.model
+        settings = __version__, model.digest(), model.viewport, self.work.fps, self.work.settings()
         for place in filter(lambda d: d.is_wanted, (self.destination, *self.elsewhere.values())):
             check_folder(place.folder)
             # A file that is claimed already gathers all the inputs, as a page does.

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gazecast.analysis.alignment import laid_over, stretch
+from gazecast.analysis.alignment import laid_over, per_screen, stretch
 from gazecast.analysis.findings import Change, change_between
-from gazecast.analysis.hot_spots import hot_spots
+from gazecast.analysis.hot_spots import hot_spots_by_screen
 from gazecast.analysis.region_input import RegionSource, read_regions, region_files
 from gazecast.analysis.shapes import Region
 from gazecast.analysis.wording import percent, points
@@ -26,10 +26,12 @@ from gazecast.jobs.region_shares import (
     share_row,
 )
 from gazecast.jobs.result import Outputs, Result, table_of
-from gazecast.jobs.subject import Source, Subject, name_of, told_apart
+from gazecast.jobs.subject import Source, Subject, name_of, scrolling_note, told_apart
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
+from gazecast.models.base import Model
 from gazecast.models.registry import ModelSource, Where, load
+from gazecast.models.viewport import Viewport, ViewportSource
 from gazecast.report.comparison import comparison_picture
 
 if TYPE_CHECKING:
@@ -89,6 +91,8 @@ def compare(
     regions_by_version: Sequence[RegionSource] | None = None,
     model: ModelSource = None,
     where: Where = None,
+    viewport: ViewportSource = None,
+    on: str | None = None,
     first_fixations: int = 3,
     errors_from: PathLike | None = None,
     out: PathLike | None = None,
@@ -109,8 +113,9 @@ def compare(
     sources = list(versions.values()) if isinstance(versions, Mapping) else versions
     if isinstance(sources, str | os.PathLike) or not 2 <= len(sources) <= MAX_VERSIONS:
         raise GazecastError(f"give from 2 to {MAX_VERSIONS} versions to compare")
-    provider = load(model, where=None if errors_from else where)
-    subjects = [Subject(source, provider, fps, progress) for source in sources]
+    provider = load(model, where=None if errors_from else where, viewport=viewport)
+    subjects = [Subject(source, provider, fps, progress, on) for source in sources]
+    assumed = _on_one_screen(subjects)
     if len({subject.is_video for subject in subjects}) > 1:
         raise GazecastError("the versions must be all pictures or all videos")
     names = told_apart([s.name for s in subjects], [s.path for s in subjects])
@@ -134,11 +139,28 @@ def compare(
         for later in measured[1:]
         for region in later.regions
     ]
-    notes = list(dict.fromkeys(note for version in measured for note in version.notes))
+    notes = list(dict.fromkeys([*assumed, *(note for one in measured for note in one.notes)]))
     first = subjects[0].overall
-    differences = [s.overall.grid - laid_over(first, s.overall) for s in subjects[1:]]
+    differences = [per_screen(s.overall) - laid_over(first, s.overall) for s in subjects[1:]]
     result = CompareResult(measured, changes, differences, notes=notes, _outputs=outputs)
     return result._written_to(destination)
+
+
+def _on_one_screen(subjects: Sequence[Subject]) -> list[str]:
+    """Give pages of one width the screen of the shortest, so that length alone changes nothing."""
+    model, shortest = subjects[0].model, min(subjects, key=lambda subject: subject.height)
+    is_open = model.viewport is None and not any(s.medium.screen_px for s in subjects)
+    if not (is_open and isinstance(model, Model)) or any(
+        s.width != shortest.width for s in subjects
+    ):
+        return []
+    spans = [model.spans_of(next(iter(subject.medium))) for subject in subjects]
+    if all(len(own) == 1 for own in spans):
+        return []
+    height = round(shortest.height * spans[subjects.index(shortest)][0][1])
+    for subject in subjects:
+        subject.model = model.seen_through(Viewport(shortest.width, height))
+    return [scrolling_note(shortest.width, height)]
 
 
 def _shapes(
@@ -170,9 +192,11 @@ def _shapes(
                 f"{first.name} and {subject.name}"
             )
         regions.sort(key=lambda region: order.index(region.name))
-    if shared is None and by_version is None:
+    if shared is None and by_version is None and first.banner:
+        own = [subject.banner for subject in subjects]
+    elif shared is None and by_version is None:
         together = np.max([laid_over(s.overall, first.overall) for s in subjects], axis=0)
-        common = hot_spots(together, first.width, first.height)
+        common = hot_spots_by_screen(together, first.overall)
     return [
         [*(region.scaled(*stretch(first, subject)) for region in common), *regions]
         for subject, regions in zip(subjects, own, strict=True)

@@ -16,7 +16,7 @@ from gazecast.models.bank.channels import GRID
 from gazecast.models.bank.explanation import Explanation
 from gazecast.models.bank.model import Bank
 from gazecast.models.registry import ModelSource
-from gazecast.models.screens import rows_of, screen_spans
+from gazecast.models.screens import rows_of
 from gazecast.prediction import Span
 from gazecast.report.explanation import explanation_picture
 
@@ -123,8 +123,7 @@ def explain(
         time_s = frame.time_s - medium.start_s
         title += f" at {time_s:.2f} s"
     image = medium.picture.rgb if isinstance(medium, Still) else frame.rgb()
-    reduced = bank.reduce(image)
-    spans = screen_spans(reduced.shape[1], reduced.shape[0])
+    spans = bank.spans_of(frame)
     title += f", screen {screen} of {len(spans)}" if len(spans) > 1 else ""
     span = spans[screen - 1]
     blobs = [_describe(explanation, blob, medium, span) for blob in explanation.ranking]

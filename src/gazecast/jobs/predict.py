@@ -14,6 +14,7 @@ from gazecast.jobs.workers import Progress, no_progress
 from gazecast.limits import MAX_PAGE_ITEMS
 from gazecast.media.clips import checked_fps
 from gazecast.models.registry import ModelSource, Where, load
+from gazecast.models.viewport import ViewportSource
 
 if TYPE_CHECKING:
     from gazecast.report.explorer import PageItem
@@ -26,6 +27,7 @@ def predict(
     *,
     model: ModelSource = None,
     where: Where = None,
+    viewport: ViewportSource = None,
     out: PathLike = DEFAULT_OUT,
     overwrite: bool = False,
     formats: str | Iterable[str] | None = None,
@@ -47,7 +49,10 @@ def predict(
     """
     wanted = _checked_formats(formats, Destination(out), raw)
     kinds = {name: FORMATS[name] for name in wanted if name != PAGE}
-    provider, fps = load(model, where=where), None if fps is None else checked_fps(fps)
+    provider, fps = (
+        load(model, where=where, viewport=viewport),
+        None if fps is None else checked_fps(fps),
+    )
     work = Predicting(provider, kinds, PAGE in wanted, raw, fps)
     job = BatchJob.over(inputs, work, out, overwrite=overwrite)
     if PAGE not in wanted:

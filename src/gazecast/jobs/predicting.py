@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gazecast.jobs.batch import Done, Task, Work
 from gazecast.jobs.formats import Format, Sink
+from gazecast.jobs.subject import screen_notes
 from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.medium import Frame, Still
 from gazecast.media.sources import is_clip, open_clip
@@ -62,6 +63,7 @@ class Predicting(Work):
                     sink(frame, prediction)
                 if isinstance(medium, Clip):
                     task.progress(count, medium.frame_count or 0)
+            notes += screen_notes(self.model, medium, prediction)
             part = recorder.finish() if recorder else None
             if isinstance(medium, Still) and self.has_page:
                 part = picture_item(title, medium.picture.rgb, prediction)

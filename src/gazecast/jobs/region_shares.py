@@ -125,7 +125,7 @@ def measure_regions(
         times_s.append(look.time_s)
         moments.append(meter.shares(look))
         if not is_recorded:
-            (viewers.watch if subject.is_video else viewers.inspect)(look)
+            (viewers.watch if subject.is_video else viewers.inspect)(look.first_screen())
     assert meter is not None
     by_moment, areas = np.array(moments), meter.areas
     shares, seen, notes = by_moment.mean(axis=0), np.array([None] * len(shapes)), []
@@ -146,6 +146,9 @@ def measure_regions(
             seen = seen_in_first(inside, showings, first_fixations)
         rows = counted(len(showings.gaze), "sample" if showings.are_samples else "fixation")
         notes += [f"{subject.name}: counted from {rows} in {counted(len(showings), 'trial')}."]
+    notes += subject.assumptions()
+    if subject.overall.screen_px < subject.height:
+        notes += ["Each share and area is of the region's own screen."]
     lifts = shares / np.maximum(areas, 1e-12)
 
     whole = margins.get("clip" if subject.is_video else "still")

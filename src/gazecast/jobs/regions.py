@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gazecast.analysis.hot_spots import hot_spots
+from gazecast.analysis.hot_spots import hot_spots_by_screen
 from gazecast.analysis.region_input import RegionSource, read_regions, region_files
 from gazecast.analysis.shapes import Region
 from gazecast.files import PathLike
@@ -11,6 +11,7 @@ from gazecast.jobs.region_shares import RegionsResult, margins_for, measure_regi
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.models.registry import ModelSource, Where, load
+from gazecast.models.viewport import ViewportSource
 
 
 def regions(
@@ -19,6 +20,8 @@ def regions(
     *,
     model: ModelSource = None,
     where: Where = None,
+    viewport: ViewportSource = None,
+    on: str | None = None,
     first_fixations: int = 3,
     errors_from: PathLike | None = None,
     out: PathLike | None = None,
@@ -30,19 +33,23 @@ def regions(
 
     Intervals come from the model's shipped errors, or from those on the study `errors_from`.
     `where` chooses a part of that study, or of a study that is the model.
+    `viewport` is as for `load`, and `on`, such as "page.png@1100,120", puts the picture on a page.
     `out` takes a picture and tables.
 
     >>> face = gazecast.regions("photo.jpg", {"face": (110, 20, 70, 80)})["face"]
     >>> face.area < face.low < face.share < face.high
     True
     """
-    subject = Subject(source, load(model, where=None if errors_from else where), fps, progress)
+    provider = load(model, where=None if errors_from else where, viewport=viewport)
+    subject = Subject(source, provider, fps, progress, on)
     regions = list(regions) if isinstance(regions, Iterator) else regions
     inputs = [*subject.inputs, *inputs_in(errors_from, *region_files(regions))]
-    outputs = outputs_for(subject, inputs, hot_spots=regions is None)
+    outputs = outputs_for(subject, inputs, hot_spots=regions is None and not on)
     destination = outputs.claim(out, overwrite)
     if regions is None:
-        shapes: Sequence[Region] = hot_spots(subject.overall.grid, subject.width, subject.height)
+        shapes: Sequence[Region] = subject.banner or hot_spots_by_screen(
+            subject.overall.grid, subject.overall
+        )
     else:
         shapes = read_regions(regions, subject.width, subject.height, subject.name)
     margins = margins_for(subject, errors_from, where)

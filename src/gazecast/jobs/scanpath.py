@@ -18,6 +18,7 @@ from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.medium import Medium
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, Where, load
+from gazecast.models.viewport import ViewportSource
 from gazecast.report.scanpaths import scanpath_picture
 
 if TYPE_CHECKING:
@@ -87,6 +88,7 @@ def scanpath(
     *,
     model: ModelSource = None,
     where: Where = None,
+    viewport: ViewportSource = None,
     observers: int | None = None,
     fixations: int | None = None,
     natural: bool = False,
@@ -105,7 +107,7 @@ def scanpath(
     >>> gazecast.scanpath("photo.jpg", fixations=4, seed=1).scanpaths[0].x.shape
     (4,)
     """
-    subject = Subject(source, load(model, where=where), fps, progress)
+    subject = Subject(source, load(model, where=where, viewport=viewport), fps, progress)
     stem = f"{subject.stem}_scanpath"
     outputs = Outputs({"picture": f"{stem}.png", "fixations": f"{stem}.csv"}, subject.inputs)
     destination = outputs.claim(out, overwrite)

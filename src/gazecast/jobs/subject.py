@@ -8,15 +8,20 @@ from typing import TypeAlias
 
 import numpy as np
 
+from gazecast.analysis.shapes import Region
 from gazecast.analysis.shares import mean_prediction
 from gazecast.arrays import Image
+from gazecast.errors import option
 from gazecast.jobs.destination import inputs_in
+from gazecast.jobs.placing import Place
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip
 from gazecast.media.images import PictureSource
-from gazecast.media.medium import Still
+from gazecast.media.medium import Medium, Still
 from gazecast.media.schedule import times_between
 from gazecast.media.sources import open_medium
+from gazecast.models.base import Model
+from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.prediction import Prediction
 from gazecast.vision.resample import resize_image, shrunk_shape
@@ -37,12 +42,20 @@ class Subject:
         model: ModelSource,
         fps: float | None,
         progress: Progress = no_progress,
+        on: str | None = None,
     ) -> None:
         self.medium, self.model, self._progress = open_medium(source, fps), load(model), progress
-        self.path, self.width, self.height = self.medium.path, self.medium.width, self.medium.height
+        self.path = self.medium.path
         self.is_video = self.medium.is_video
         self.name, self.stem = name_of(self.medium), Path(name_of(self.medium)).stem
         self.inputs = [*paths_of(self.medium), *inputs_in(*self.model.files)]
+        self.banner: list[Region] = []
+        """With `on`, the subject is that page, and this holds the source's region on it."""
+        if on is not None:
+            place = Place.parse(on)
+            self.medium, *self.banner = place.showing(self.medium)
+            self.inputs.append(place.page.absolute())
+        self.width, self.height = self.medium.width, self.medium.height
         self.backdrops: list[tuple[float, Image]] = []
         """The picture, or a few frames with their times; there once `looks` has run."""
         self.end_s = 0.0
@@ -73,6 +86,11 @@ class Subject:
         """The picture, or a frame from the middle of the clip."""
         return self.backdrops[len(self.backdrops) // 2][1]
 
+    def assumptions(self) -> list[str]:
+        """What was assumed of the screen, where someone might have meant another."""
+        is_upright = not self.is_video and self.height > 1.5 * self.width
+        return screen_notes(self.model, self.medium, self.overall, also_whole=is_upright)
+
     def _follow(self, clip: Clip) -> Iterator[Prediction]:
         start_s, end_s = clip.span_s()
         self.end_s = end_s - start_s
@@ -93,6 +111,25 @@ class Subject:
             self._progress(index + 1, count)
             yield look
         self._kept, self.overall = kept, mean_prediction([replace(look, grid=total)])
+
+
+def screen_notes(
+    model: Provider, medium: Medium, seen: Prediction, *, also_whole: bool = False
+) -> list[str]:
+    """Says so if a model took a picture for a page that scrolls, without being told."""
+    if model.viewport or medium.screen_px or not isinstance(model, Model):
+        return []
+    if seen.screen_px < seen.height:
+        return [scrolling_note(seen.width, seen.screen_px)]
+    return [
+        f"Taken to be seen whole; for a page that scrolls, give {option('viewport')}."
+    ] * also_whole
+
+
+def scrolling_note(width: int, screen_px: float) -> str:
+    """The screen that was assumed."""
+    screen = f"{width} x {screen_px:.0f}"
+    return f"Taken for a page that scrolls, in screens of {screen}; {option('viewport')} sets that."
 
 
 def name_of(medium: Still | Clip) -> str:

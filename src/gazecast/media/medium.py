@@ -62,6 +62,8 @@ class Medium(ABC):
     width: int
     height: int
     is_video: ClassVar[bool]
+    screen_px: float | None = None
+    """The height of one screen, where that is known, as it is of a rendered page."""
     start_s = 0.0
     """When the first frame appears. Times that people read count from here."""
 

@@ -22,6 +22,7 @@ from gazecast.models.file import CUSTOM_PREFIX, ModelHeader, TrainedOn, write_mo
 from gazecast.models.provider import Provider, Readings
 from gazecast.models.screens import rows_of, screen_spans
 from gazecast.models.settings import ModelSettings, changed, for_files
+from gazecast.models.viewport import Viewport, assumed_screen_px
 from gazecast.prediction import Screen, Span
 from gazecast.vision.cuts import CutDetector
 from gazecast.vision.featureless import is_featureless
@@ -166,13 +167,24 @@ class Model(Provider, Generic[S]):
             frames, times_s, self.feature_maps, self.feature_stream, has_memory, ndim=3
         )
 
+    def seen_through(self, viewport: Viewport) -> Self:
+        return self._copy(viewport=viewport)
+
+    def spans_of(self, frame: Frame) -> list[Span]:
+        """The screens in which it reads a picture or a frame."""
+        source = frame.source
+        if self.viewport is None and source and source.screen_px:
+            return screen_spans(frame.height, source.screen_px)
+        pixels = source.picture.rgb if isinstance(source, Still) else None
+        return self._spans(frame.width, frame.height, pixels)
+
     def input_shape(self, width: int, height: int) -> Shape:
-        top, bottom = screen_spans(width, height)[0]
-        return shrunk_shape((height, width), round(self.input_pixels / (bottom - top)))
+        _, bottom = self._spans(width, height)[0]
+        return shrunk_shape((height, width), round(self.input_pixels / bottom))
 
     def reduce(self, image: Image) -> Image:
-        """The picture at the size that the method is given."""
-        return resize_image(image, self.input_shape(image.shape[1], image.shape[0]))
+        """One screen at the size that the method is given."""
+        return resize_image(image, shrunk_shape(image.shape, self.input_pixels))
 
     def with_settings(self, **changes: object) -> Self:
         if "where" in changes and not hasattr(self.settings, "where"):
@@ -198,7 +210,7 @@ class Model(Provider, Generic[S]):
             return self._copy(**parts)
         arrays = self.arrays if arrays is None else arrays
         model = type(self)(settings=settings or self.settings, arrays=arrays, **parts)
-        model.name, model.files = self.name, self.files
+        model.name, model.files, model.viewport = self.name, self.files, self.viewport
         return model
 
     def check_savable(self) -> None:
@@ -247,9 +259,10 @@ class Model(Provider, Generic[S]):
     ) -> Readings:
         """Reduce each frame, cut it into screens, and give each shot a fresh state."""
         if isinstance(frames, Still):
-            views = self._views(self.reduce(frames.picture.rgb))
+            (frame,) = frames
+            views = self._views(frames.picture.rgb, self.spans_of(frame))
             screens = [self._screen(s, view, partial(of_still, view), ndim) for s, view in views]
-            yield next(iter(frames)), screens
+            yield frame, screens
             return
         cuts, shape = CutDetector(), None
         mappers: list[FrameMapper] = []
@@ -258,7 +271,7 @@ class Model(Provider, Generic[S]):
                 continue
             previous_shape, shape = shape, self.input_shape(frame.width, frame.height)
             reduced = resize_image(frame.rgb(shape), shape)
-            views = self._views(reduced)
+            views = self._views(reduced, self.spans_of(frame))
             if (has_memory and cuts.is_cut(reduced, frame.time_s)) or shape != previous_shape:
                 mappers = [of_shot() for _ in views]
             raws = [
@@ -268,9 +281,13 @@ class Model(Provider, Generic[S]):
                 pairs = zip(views, raws, strict=True)
                 yield from [(frame, [self._screen(*v, raw, ndim) for v, raw in pairs])] * wanted
 
-    def _views(self, reduced: Image) -> list[tuple[Span, Image]]:
-        height, width = reduced.shape[:2]
-        views = [(span, reduced[rows_of(span, height)]) for span in screen_spans(width, height)]
+    def _spans(self, width: int, height: int, pixels: Image | None = None) -> list[Span]:
+        if self.viewport:
+            return screen_spans(height, width * self.viewport.aspect)
+        return screen_spans(height, assumed_screen_px(width, height, pixels))
+
+    def _views(self, image: Image, spans: list[Span]) -> list[tuple[Span, Image]]:
+        views = [(span, self.reduce(image[rows_of(span, len(image))])) for span in spans]
         if not self.settings.foveate:
             return views
         viewing = Viewing(field_deg=self.settings.field_deg)

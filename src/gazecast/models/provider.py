@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
 import numpy as np
 
 from gazecast.arrays import Map, Shape
-from gazecast.errors import GazecastError
+from gazecast.errors import GazecastError, option
 from gazecast.media.clips import DEFAULT_FPS, Clip, checked_fps, timed_frames
 from gazecast.media.images import PictureSource
 from gazecast.media.medium import Frame, Medium, Still
@@ -18,6 +18,7 @@ from gazecast.media.sources import open_clip
 from gazecast.models.calibration import CENTRE_PRIOR, Calibration
 from gazecast.models.file import TrainedOn
 from gazecast.models.screens import join_screens
+from gazecast.models.viewport import Viewport
 from gazecast.prediction import (
     FRAME_PREVIEW_PIXELS,
     STILL_PREVIEW_PIXELS,
@@ -49,6 +50,8 @@ class Provider(ABC):
     trained_on: TrainedOn = TrainedOn()
     files: tuple[Path, ...] = ()
     """The files and folders that it was made from, which no output may replace."""
+    viewport: Viewport | None = None
+    """What pictures are seen through. Without one, a model assumes the likeliest."""
     is_recorded: ClassVar[bool] = False
     """Whether its maps are a measurement of gaze, not a prediction."""
     reads_pixels: ClassVar[bool] = True
@@ -99,7 +102,8 @@ class Provider(ABC):
                 time_s, calibration, pixels = frame.time_s, self.video, FRAME_PREVIEW_PIXELS
             preview = None if view is None else preview_of(view, pixels)
             grid, raw = _density(screens, calibration), joined_raw(screens)
-            yield frame, Prediction(grid, raw, frame.width, frame.height, time_s, preview)
+            size, screen_px = (frame.width, frame.height), screens[0].span[1] * frame.height
+            yield frame, Prediction(grid, raw, *size, time_s, preview, screen_px)
 
     def input_shape(self, width: int, height: int) -> Shape:
         """The shape at which it wants the pixels of a picture of this size."""
@@ -131,6 +135,12 @@ class Provider(ABC):
     def named(self, name: str) -> Self:
         """A copy under another name."""
         return self._copy(name=name)
+
+    def seen_through(self, viewport: Viewport) -> Self:
+        """A copy that reads a page in screens of this shape."""
+        raise GazecastError(
+            f"{self.name} gives one map for a whole picture, so it takes no {option('viewport')}"
+        )
 
     def calibrated(self, calibration: Calibration, *, is_video: bool) -> Self:
         """A copy with another calibration for clips, or for stills."""

@@ -14,6 +14,7 @@ from gazecast.models.file import CUSTOM_PREFIX, SUFFIX, read_model_file
 from gazecast.models.function import FunctionMaps, MapFunction
 from gazecast.models.provider import Provider
 from gazecast.models.settings import changed, for_files
+from gazecast.models.viewport import Viewport, ViewportSource
 
 if TYPE_CHECKING:
     from gazecast.models.bank.model import Bank
@@ -28,25 +29,56 @@ Where: TypeAlias = "str | Iterable[str] | None"
 
 
 @overload
-def load(model: None = None, /, *, where: Where = None, **settings: object) -> Model[Any]: ...
+def load(
+    model: None = None,
+    /,
+    *,
+    where: Where = None,
+    viewport: ViewportSource = None,
+    **settings: object,
+) -> Model[Any]: ...
 @overload
 def load(
-    model: Literal["bank", "bank-neural"], /, *, where: Where = None, **settings: object
+    model: Literal["bank", "bank-neural"],
+    /,
+    *,
+    where: Where = None,
+    viewport: ViewportSource = None,
+    **settings: object,
 ) -> "Bank": ...
 @overload
-def load(model: P, /, *, where: Where = None, **settings: object) -> P: ...
+def load(
+    model: P, /, *, where: Where = None, viewport: ViewportSource = None, **settings: object
+) -> P: ...
 @overload
-def load(model: ModelSource, /, *, where: Where = None, **settings: object) -> Provider: ...
-def load(model: ModelSource = None, /, *, where: Where = None, **settings: object) -> Provider:
+def load(
+    model: ModelSource,
+    /,
+    *,
+    where: Where = None,
+    viewport: ViewportSource = None,
+    **settings: object,
+) -> Provider: ...
+def load(
+    model: ModelSource = None,
+    /,
+    *,
+    where: Where = None,
+    viewport: ViewportSource = None,
+    **settings: object,
+) -> Provider:
     """A model by name or from a model file; by default `neural`. Keywords change its settings.
 
     A study gives its recorded gaze, or the part that `where` chooses. Any other folder gives the
-    maps in it. A function from an RGB array to a map works too.
+    maps in it. A function from an RGB array to a map works too. `viewport` is what a model sees
+    of a page at once: "phone", "desktop", "whole" or a size such as "1440x900".
 
     >>> import gazecast
     >>> gazecast.load("gamma", alpha=2)
     <gazecast model gamma>
     """
+    if window := Viewport.parse(viewport):
+        return load(model, where=where, viewport=None, **settings).seen_through(window)
     if where:
         if not (provider := load(model)).is_recorded:
             raise GazecastError(

@@ -1,5 +1,6 @@
-"""Reading a tall page screen by screen."""
+"""Reading a page that scrolls, screen by screen."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,20 +9,19 @@ from gazecast.arrays import Map
 from gazecast.prediction import Span
 from gazecast.vision.resample import resize
 
-TALLEST_SINGLE_SCREEN = 2.4
-"""Height over width. The tallest phones have 2.33."""
-SCREEN_ASPECT = 0.75
 OVERLAP = 0.25
 MAX_SCREENS = 64
 
 
-def screen_spans(width: int, height: int) -> list[Span]:
-    """The overlapping screens of a tall page, or one span for any other picture."""
-    if height <= TALLEST_SINGLE_SCREEN * width:
+def screen_spans(height: int, screen_px: float) -> list[Span]:
+    """The first screen, then overlapping ones. A longer page moves none of them but its last."""
+    if height < screen_px + 1:
         return [(0.0, 1.0)]
-    count = min(round((height / width / SCREEN_ASPECT - OVERLAP) / (1 - OVERLAP)), MAX_SCREENS)
-    extent = 1 / (count * (1 - OVERLAP) + OVERLAP)
-    return [(top, min(1.0, top + extent)) for top in np.linspace(0, 1 - extent, count).tolist()]
+    first = screen_px / height
+    extent = max(first, 1 / ((MAX_SCREENS - 1) * (1 - OVERLAP)))
+    start, step = first * (1 - OVERLAP), extent * (1 - OVERLAP)
+    tops = [start + index * step for index in range(math.ceil((1 - extent - start) / step))]
+    return [(0.0, first), *((top, top + extent) for top in tops), (1 - extent, 1.0)]
 
 
 def rows_of(span: Span, rows: int) -> slice:
@@ -31,11 +31,11 @@ def rows_of(span: Span, rows: int) -> slice:
 
 
 def join_screens(maps: Sequence[Map], spans: Sequence[Span]) -> Map:
-    """One map for the page, fading from each screen's map into the next."""
+    """One map for the page. The first screen stays as it is; the rest fade into each other."""
     if len(maps) == 1:
         return maps[0]
-    screen_rows, columns = max(values.shape for values in maps)
-    rows = round(screen_rows / (spans[0][1] - spans[0][0]))
+    first_rows, columns = maps[0].shape
+    rows = round(first_rows / spans[0][1])
     total, weights = np.zeros((rows, columns), np.float32), np.zeros((rows, 1), np.float32)
     for values, span in zip(maps, spans, strict=True):
         window = rows_of(span, rows)
@@ -43,4 +43,6 @@ def join_screens(maps: Sequence[Map], spans: Sequence[Span]) -> Map:
         fade = np.minimum(steps, steps[::-1])
         total[window] += fade * resize(values, (len(steps), columns))
         weights[window] += fade
-    return total / weights
+    joined: Map = total / np.maximum(weights, 1)
+    joined[:first_rows] = maps[0]
+    return joined
