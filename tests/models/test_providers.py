@@ -123,7 +123,7 @@ def test_one_users_function_is_never_up_to_date_for_another(lab, tmp_path):
 def test_changing_a_loaded_model_leaves_later_loads_alone():
     model = gazecast.load("neural")
     before = model.predict(square(90, 90)).grid
-    model.name, model.still = "mine", model.still.tempered(0.5)
+    model.name, model.still = "mine", model.video
     with pytest.raises(ValueError, match="read-only"):
         model.arrays["readout"][:] = 0
     with pytest.raises(TypeError):

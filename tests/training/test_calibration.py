@@ -1,4 +1,3 @@
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from gazecast import load_study
 from gazecast.models.calibration import Calibration
 from gazecast.models.registry import untrained
-from gazecast.training.calibration import Example, calibrate, fit_calibration, hedging_power
+from gazecast.training.calibration import Example, calibrate, fit_calibration
 from gazecast.vision.resample import blur
 
 from scenes import write_study
@@ -17,11 +16,11 @@ from scenes import write_study
 TRUTH = Calibration(0.036, (0.6,) * 15, (0, 0, -6, -10, 0))
 
 
-def simulated(count, seed, truth=TRUTH):
+def simulated(count, seed):
     random, examples = np.random.default_rng(seed), []
     for _ in range(count):
         raw = blur(random.random((30, 40), np.float32) ** 60, 0.5)
-        cells = random.choice(1200, 150, p=truth.density(raw, (30, 40)).ravel())
+        cells = random.choice(1200, 150, p=TRUTH.density(raw, (30, 40)).ravel())
         examples.append(
             Example(raw, np.bincount(cells, minlength=1200).reshape(30, 40).astype(np.float32), 1.0)
         )
@@ -60,11 +59,11 @@ def test_stills_and_video_are_fitted_apart_and_remembered(tmp_path):
     assert calibrate(model, stimuli[4:]).still == model.still
 
 
-def test_the_hedge_is_the_power_that_the_most_scattered_lab_needs():
-    def lab(name, power, seed):
-        return [replace(e, study=name) for e in simulated(60, seed, TRUTH.tempered(power))]
-
-    alike = lab("a", 1, 0) + lab("b", 1, 1)
-    assert hedging_power(alike) == pytest.approx(1, abs=0.05)
-    assert hedging_power(alike + lab("c", 0.7, 2)) == pytest.approx(0.7, abs=0.05)
-    assert hedging_power(lab("alone", 0.7, 2)) == 1
+def test_a_few_sharp_maps_are_not_made_sharper():
+    examples = []
+    for index in range(8):
+        raw = np.zeros((30, 40), np.float32)
+        raw[11 - index % 2, 21 - index // 2 % 2] = 1
+        examples.append(Example(raw, 0.5 * raw + 0.5 / raw.size, 1.0))
+    density = fit_calibration(examples, Calibration()).density(raw, raw.shape)
+    assert density.max() == pytest.approx(0.5, abs=0.05)

@@ -36,11 +36,6 @@ class Calibration:
     prior: tuple[_Weight, _Weight, _Weight, _Weight, _Weight] = (0.0,) * 5
     """Weights of `PRIOR_TERMS`, with x and y from the centre as fractions of each side."""
 
-    def tempered(self, power: float) -> "Calibration":
-        """The calibration whose density is this one's raised to `power`; below 1 it is flatter."""
-        slopes, prior = (np.round(np.multiply(w, power), 4) for w in (self.slopes, self.prior))
-        return Calibration(self.blur, tuple(slopes.tolist()), tuple(prior.tolist()))
-
     def density(self, raw: Map, shape: Shape) -> Map:
         """The density for `raw` on a grid of `shape`: finite, positive, and summing to 1."""
         heights, log_prior = _tables(self, shape)

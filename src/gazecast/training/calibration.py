@@ -32,6 +32,7 @@ _PRIOR_SCALE = np.array([4, 4, 12, 12, 8], np.float32)
 _LOWEST = np.array([0.02] * _SLOPES + [-20.0] * len(_PRIOR_SCALE))
 _HIGHEST = np.full(len(_LOWEST), 20.0)
 _OUT_OF_SIGHT_NATS = 40
+_PEAK_SALIENCE = np.log(5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,21 +47,17 @@ class Example:
     """The picture, for fits that have to make the raw map again."""
 
 
-def calibrate(
-    model: P, stimuli: Sequence[Stimulus], *, cautious: bool = False, hedge: bool = False
-) -> P:
+def calibrate(model: P, stimuli: Sequence[Stimulus], *, cautious: bool = False) -> P:
     """`model` with its calibration for stills, for video or both fitted to `stimuli`.
 
     Every study counts the same, and within it every stimulus. `cautious` keeps the fit near
-    the present values as far as the stimuli are few. `hedge` flattens it for labs yet unseen.
+    the present values as far as the stimuli are few.
     """
     for start, is_video in ((model.still, False), (model.video, True)):
         chosen = [s for s in stimuli if s.is_video == is_video and s.is_viewed]
         if examples := collect_examples(model, chosen):
             pull = _PULL_OF_ONE_STIMULUS / len(chosen) if cautious else 0.0
             fitted = fit_calibration(examples, start or Calibration(), pull)
-            if hedge:
-                fitted = fitted.tempered(hedging_power(examples))
             model = model.calibrated(fitted, is_video=is_video)
     return having_seen(model, stimuli)
 
@@ -108,30 +105,6 @@ def fit_calibration(
     return Calibration(BLURS[best], tuple(slopes.round(4).tolist()), tuple(prior.round(4).tolist()))
 
 
-def hedging_power(examples: Sequence[Example]) -> float:
-    """The power, at most 1, that a density should be raised to before a new lab trusts it.
-
-    Each study in turn is left out of the calibration and stands for the new lab. The one that
-    finds the density most overconfident decides.
-    """
-    powers = [1.0]
-    for study in dict.fromkeys(example.study for example in examples):
-        if others := [example for example in examples if example.study != study]:
-            own = [example for example in examples if example.study == study]
-            powers.append(best_power(own, fit_calibration(others, Calibration())))
-    return min(powers)
-
-
-def best_power(examples: Sequence[Example], calibration: Calibration) -> float:
-    """The power of the calibrated density under which the gaze is most likely."""
-    weights = _weights_of(calibration).astype(np.float32)
-    cases = [
-        case._replace(terms=(weights @ case.terms)[None])
-        for case in _cases(examples, calibration.blur)
-    ]
-    return float(fit_log_linear(cases, np.full((1, 1), _LEAST_PULL), np.ones(1))[0])
-
-
 def best_loss(examples: Sequence[Example]) -> float:
     """How well a usual blur and the best curve and prior explain the gaze; lower is better."""
     neutral = _weights_of(Calibration())
@@ -159,14 +132,18 @@ def _cases(examples: Sequence[Example], blur: float) -> list[Case]:
     for index, example in enumerate(examples):
         height, width = example.raw.shape
         salience = log_salience(example.raw, (height, width), blur)
-        # One cell in four estimates the normaliser well; the lattice shifts to cancel its bias.
-        lattice = np.mgrid[index % 2 : height : 2, index // 2 % 2 : width : 2].reshape(2, -1)
+        # Away from the peaks, one cell in four estimates the normaliser well.
+        stands_for = np.zeros((height, width), np.float32)
+        stands_for[index % 2 :: 2, index // 2 % 2 :: 2] = 4
+        stands_for[salience > _PEAK_SALIENCE] = 1
+        lattice = stands_for.nonzero()
         fixated = example.gaze.nonzero()
         at_gaze = _terms(salience, *fixated) @ (example.gaze[fixated] / example.gaze.sum())
         terms = np.column_stack([_terms(salience, *lattice), at_gaze])
         gaze = np.zeros(terms.shape[1], np.float32)
         gaze[-1] = 1
-        cases.append(Case(terms, -_OUT_OF_SIGHT_NATS * gaze, gaze, example.weight))
+        offset = np.append(np.log(stands_for[lattice]), np.float32(-_OUT_OF_SIGHT_NATS))
+        cases.append(Case(terms, offset, gaze, example.weight))
     return cases
 
 
