@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from gazecast.jobs.batch import Batch as Batch
     from gazecast.jobs.compare import CompareResult as CompareResult
     from gazecast.jobs.compare import compare as compare
-    from gazecast.jobs.crop import CropResult as CropResult
     from gazecast.jobs.crop import crop as crop
+    from gazecast.jobs.crop import crop_many as crop_many
+    from gazecast.jobs.crop_result import CropBatch as CropBatch
+    from gazecast.jobs.crop_result import CropResult as CropResult
     from gazecast.jobs.demo import demo as demo
     from gazecast.jobs.encode import encode as encode
     from gazecast.jobs.evaluate import Evaluation as Evaluation
@@ -56,7 +58,8 @@ else:
     _HOMES = {
         "Batch": "jobs.batch",
         "CompareResult": "jobs.compare",
-        "CropResult": "jobs.crop",
+        "CropBatch": "jobs.crop_result",
+        "CropResult": "jobs.crop_result",
         "Evaluation": "jobs.evaluate",
         "ExplainResult": "jobs.explain",
         "FitResult": "jobs.fit",
@@ -76,6 +79,7 @@ else:
         "check_model": "models.check",
         "compare": "jobs.compare",
         "crop": "jobs.crop",
+        "crop_many": "jobs.crop",
         "demo": "jobs.demo",
         "encode": "jobs.encode",
         "evaluate": "jobs.evaluate",

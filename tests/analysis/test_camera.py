@@ -3,94 +3,84 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazecast.analysis.camera import Footage, Steadiness, kept_share, plan
-from gazecast.analysis.window import best_window, window_size
-from gazecast.errors import GazecastError
-from gazecast.prediction import Prediction
+from gazecast.analysis.camera import Camera, Steadiness
+from gazecast.analysis.window import Viewfinder, Window, share_inside
 
-SIZE = (304, 540)
-
-
-def spot(x, y=270.0, rows=1):
-    across = np.exp(-0.5 * ((np.arange(64) * 15 + 7.5 - x) / 50) ** 2)
-    down = np.exp(-0.5 * (((np.arange(rows) + 0.5) * 540 / rows - y) / 50) ** 2)
-    return np.outer(down, across) / (down.sum() * across.sum())
+FRAME, SIZE, FRAMES_A_LOOK = (960, 540), (304, 540), 8
+FPS = FRAMES_A_LOOK * Steadiness().looks_per_s
 
 
-def footage(grids, shot=None):
-    """Three frames for each grid, at 30 a second."""
-    frames = 3 * len(grids)
-    shots = np.zeros(frames, int) if shot is None else np.repeat(shot, 3)
-    return Footage(
-        960, 540, np.arange(frames) / 30, shots, np.arange(0, frames, 3), np.array(grids)
+def spot(x, y=270.0):
+    across, down = (np.arange(n) * 15 + 7.5 - at for n, at in ((64, x), (36, y)))
+    grid = np.exp(-0.5 * (across**2 + down[:, None] ** 2) / 40**2) + 1e-9
+    return (grid / grid.sum()).astype(np.float32)
+
+
+def film(grids, starts=(), delay_s=2.0, size=SIZE, keep=None):
+    """The x, y and shot of each frame."""
+    finder = Viewfinder(FRAME, Window(0, 0, *FRAME), size, keep)
+    camera, count, path = (
+        Camera(finder, starts, delay_s, Steadiness()),
+        FRAMES_A_LOOK * len(grids),
+        [],
     )
+    behind = round(delay_s * FPS)
+    for frame in range(count + behind):
+        if frame == count:
+            camera.end()
+        elif frame < count and frame % FRAMES_A_LOOK == 0:
+            merits = finder.merits(grids[frame // FRAMES_A_LOOK], np.zeros((0, 4)))
+            camera.see(frame, frame / FPS, merits)
+        if frame >= behind:
+            path.append((*camera.window(frame - behind, (frame - behind) / FPS)[:2], camera.shot))
+    return np.transpose(path)
 
 
-@pytest.mark.parametrize(
-    "aspect", ["9:16", "9/16", "1080x1920", "0.5625", 0.5625, (9, 16), "4,5 : 8"]
-)
-def test_ways_to_write_an_aspect_ratio(aspect):
-    assert window_size(1920, 1080, aspect=aspect, size=None, even=True) == (608, 1080)
+def test_it_ignores_jitter_and_a_brief_distraction():
+    grids = [spot(x) for x in np.random.default_rng(0).normal(300, 10, 24)]
+    grids[12] = spot(900)
+    assert np.ptp(film(grids)[0]) == 0
 
 
-@pytest.mark.parametrize(
-    ("aspect", "size"),
-    [
-        (None, None),
-        ("1:1", "5x5"),
-        ("0:1", None),
-        ("wide", None),
-        ("nan", None),
-        (None, "900x50"),
-        (None, "5"),
-    ],
-)
-def test_impossible_windows_are_refused(aspect, size):
-    with pytest.raises(GazecastError):
-        window_size(640, 480, aspect=aspect, size=size)
+@pytest.mark.parametrize(("delay_s", "least_kept"), [(2, 0.95), (0.5, 0.9), (0, 0.6)])
+def test_it_pans_smoothly_after_a_moving_subject(delay_s, least_kept):
+    grids = [spot(x) for x in np.linspace(150, 800, 24)]
+    x, _, shot = film(grids, delay_s=delay_s)
+    kept = [share_inside(g, FRAME, [(at, 0, *SIZE)]) for g, at in zip(grids, x[::8], strict=True)]
+    assert np.mean(kept) > least_kept and not shot.any()
+    assert np.diff(x).min() >= 0 and np.abs(np.diff(x, 2)).max() <= 2
 
 
-@given(st.integers(0, 10**6), st.integers(100, 640), st.integers(100, 480))
-def test_the_window_keeps_about_as_much_as_a_search_of_every_pixel(seed, width, height):
-    spots = np.random.default_rng(seed).uniform((0, 0), (960, 540), (4, 2))
-    grid = np.mean([spot(x, y, 48) for x, y in spots], axis=0, dtype=np.float32)
-    prediction = Prediction(grid, grid, 640, 480)
-    table = np.pad(prediction.density().astype(float).cumsum(0).cumsum(1), ((1, 0), (1, 0)))
-    kept = table[height:, width:] + table[:-height, :-width]
-    kept -= table[:-height, width:] + table[height:, :-width]
-    window = best_window(prediction, (width, height))
-    assert kept[window.y, window.x] > kept.max() - 0.02
+def test_it_jumps_on_the_very_frame_of_a_cut():
+    x, _, shot = film([spot(400)] * 3 + [spot(500)] * 12, starts=[21])
+    assert np.flatnonzero(np.diff(x)).tolist() == np.flatnonzero(np.diff(shot)).tolist() == [20]
 
 
-def test_an_even_density_gives_the_centre():
-    grid = np.full((60, 80), 1 / 4800, np.float32)
-    assert best_window(Prediction(grid, grid, 800, 600), (200, 600)) == (300, 0, 200, 600)
+@pytest.mark.parametrize("delay_s", [2, 0.5, 0])
+def test_it_cuts_between_two_speakers_and_never_shows_the_gap(delay_s):
+    turns = [0.7] * 16 + [0.3] * 16 + [0.7] * 16
+    x, _, shot = film([s * spot(220) + (1 - s) * spot(740) for s in turns], delay_s=delay_s)
+    assert shot[-1] == 2
+    assert np.abs(x + 152 - np.where(shot == 1, 740, 220)).max() < 50
 
 
-def test_the_camera_ignores_jitter_and_a_brief_distraction():
-    grids = [spot(x) for x in np.random.default_rng(0).normal(300, 20, 60)]
-    grids[30] = spot(900)
-    assert np.ptp(plan(footage(grids), SIZE, Steadiness()).x) == 0
+def test_it_holds_a_speaker_through_a_quick_exchange():
+    shot = film([spot(220 if look // 3 % 2 else 740) for look in range(48)])[2]
+    cuts = np.flatnonzero(np.diff(shot))
+    assert np.diff(cuts, prepend=-1).min(initial=999) >= Steadiness().shortest_hold_s * FPS
 
 
-def test_the_camera_pans_smoothly_after_a_moving_subject():
-    clip = footage([spot(x) for x in np.linspace(150, 800, 50)])
-    path = plan(clip, SIZE, Steadiness())
-    assert kept_share(clip, path, SIZE) > 0.93
-    assert np.diff(path.x).min() >= 0 and np.abs(np.diff(path.x, 2)).max() <= 2
-
-
-def test_the_camera_jumps_at_a_cut_and_only_there():
-    grids = [spot(150)] * 40 + [spot(800)] * 40
-    cut = plan(footage(grids, [0] * 40 + [1] * 40), SIZE, Steadiness())
-    assert np.flatnonzero(np.diff(cut.x)).tolist() == [119]
-    uncut = plan(footage(grids), SIZE, Steadiness())
-    assert np.ptp(uncut.x) > 400
-    assert np.diff(uncut.x).max() <= Steadiness().top_speed * 960 / 30 + 1
-
-
-def test_a_small_window_takes_one_whole_subject_of_two():
+def test_a_small_window_takes_one_whole_subject_of_three():
     # The fullest column and the fullest row cross where there is nothing.
-    grid = 0.4 * spot(150, 100, 36) + 0.3 * spot(500, 430, 36) + 0.3 * spot(830, 430, 36)
-    path = plan(footage([grid] * 5), (200, 200), Steadiness())
-    assert (path.x[0], path.y[0]) == pytest.approx((50, 0), abs=15)
+    grid = 0.5 * spot(150, 100) + 0.25 * spot(500, 430) + 0.25 * spot(830, 430)
+    x, y, _ = film([grid] * 5, size=(200, 200))
+    assert (x[0], y[0]) == pytest.approx((50, 0), abs=20)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0, 0.25, 2]))
+def test_whatever_happens_the_window_holds_what_it_must(seed, delay_s):
+    random = np.random.default_rng(seed)
+    grids = [spot(*at) for at in random.uniform(0, FRAME, (4, 2)) for _ in range(3)]
+    starts = sorted(random.choice(np.arange(1, 96), 3, replace=False).tolist())
+    x, y, _ = film(grids, starts, delay_s, (300, 200), Window(400, 20, 50, 50))
+    assert 150 <= x.min() <= x.max() <= 400 and 0 <= y.min() <= y.max() <= 20

@@ -1,36 +1,47 @@
-"""A virtual camera: a window that follows attention through a video, and jumps only at cuts.
+"""A virtual camera: a window that follows attention, and sees a fixed time ahead.
 
-Each shot is planned whole. The path keeps the most attention less a toll on movement, found by
-dynamic programming, and is then eased in time.
+At each look it plans as far as it can see, by dynamic programming: the path of most merit, less
+tolls on panning and cutting. It commits to the first step, and eases that in.
 """
 
 import math
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from gazecast.analysis.footage import Footage
-from gazecast.analysis.window import Track
+from gazecast.analysis.window import Track, Viewfinder, Window
 from gazecast.arrays import Array
-
-_EASING_STEPS_PER_S = 60
 
 
 @dataclass(frozen=True, kw_only=True)
 class Steadiness:
-    """Chosen on the training clips. Distances are in sides of the frame."""
+    """Chosen on the training clips. A toll is the seconds for which all merit would be lost."""
 
-    looks_per_s: float = 10
+    looks_per_s: float = 4
     """How often the model sees a frame."""
-    distance_toll_s: float = 0.3
-    """Crossing the frame costs as much as losing all attention for this long; so it holds still."""
+    distance_toll_s: float = 0.4
+    """For panning across the whole frame; so it holds still."""
     speed_toll: float = 0.3
-    """A second at one side per second costs this many more; so it pans slowly."""
+    """A second at one frame a second costs this many more; so it pans slowly."""
     top_speed: float = 0.6
-    easing_s: float = 0.3
-    """Sigma of the smoothing that rounds off starts and stops."""
+    gap_toll: float = 4.0
+    """Between two subjects, merit falls by this many times the depth of the valley."""
+    cut_toll_s: float = 0.25
+    shortest_cut: float = 0.6
+    """In windows. A smaller jump looks like a fault."""
+    shortest_hold_s: float = 2.0
+    """After any cut, it makes none of its own for this long."""
+    outlook_s: float = 1.0
+    """Beyond what it can see, the last moments are taken to go on for this long."""
+    easing_s: float = 1.2
+    """Each step is spread over this long."""
+    anticipation_s: float = 0.3
+    """It pans this much earlier than the prediction, which trails a moving subject."""
+    centre_pull: float = 0.25
+    """Merit lost for each frame's width from the middle, where whoever filmed put the subject."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,70 +52,151 @@ class CameraPath:
     x: Array
     y: Array
     shot: Array
-    """Counts from 0, and rises at each cut."""
+    """Counts from 0, and rises at each cut, the clip's or the camera's own."""
 
 
-def plan(footage: Footage, size: tuple[int, int], steadiness: Steadiness) -> CameraPath:
-    """The camera's path. With both axes free, it plans across and then down."""
-    rows, columns = footage.grids.shape[1:]
-    across, down = Track(footage.width, size[0], columns), Track(footage.height, size[1], rows)
-    x, y = np.zeros((2, len(footage.time_s)), np.intp)
-    shot_of_look = footage.shot[footage.looked_at]
-    for shot, members in groupby(range(len(shot_of_look)), shot_of_look.__getitem__):
-        looks = list(members)
-        grids = footage.grids[looks[0] : looks[-1] + 1]
-        looks_s = footage.time_s[footage.looked_at[looks]]
-        frames = slice(*np.searchsorted(footage.shot, [shot, shot + 1]))
-        by_column = grids.sum(axis=1, dtype=np.float32)
-        stops_x = _best_stops(by_column, across, footage.width, looks_s, steadiness)
-        by_row = np.array([g @ across.cover[stop] for g, stop in zip(grids, stops_x, strict=True)])
-        stops_y = _best_stops(by_row, down, footage.height, looks_s, steadiness)
-        for path, stops_px in ((x, across.stops_px[stops_x]), (y, down.stops_px[stops_y])):
-            path[frames] = _eased(stops_px, looks_s, footage.time_s[frames], steadiness.easing_s)
-    return CameraPath(footage.time_s, x, y, footage.shot)
+class _Look(NamedTuple):
+    frame: int
+    time_s: float
+    merits: Array
 
 
-def kept_share(footage: Footage, path: CameraPath, size: tuple[int, int]) -> float:
-    """The mean share of predicted attention inside the window."""
-    rows, columns = footage.grids.shape[1:]
-
-    def cover(starts_px: Array, window_px: int, length_px: int, cells: int) -> Array:
-        edges_px = np.linspace(0, length_px, cells + 1) - starts_px[footage.looked_at, None]
-        return np.diff(edges_px.clip(0, window_px)) * (cells / length_px)
-
-    down = cover(path.y, size[1], footage.height, rows)
-    across = cover(path.x, size[0], footage.width, columns)
-    return min(float(np.einsum("tr,trc,tc->t", down, footage.grids, across).mean()), 1.0)
+class _Move(NamedTuple):
+    start_s: float
+    by_px: Array
 
 
-def _best_stops(
-    attention: Array, track: Track, length_px: int, times_s: Array, steadiness: Steadiness
-) -> Array:
-    """Viterbi over the stops of one axis. `attention` is looks x cells."""
-    kept = attention @ track.cover.T - track.pull
-    distance = np.abs(track.stops_px[:, None] - track.stops_px) / length_px
-    steps_s = np.maximum(np.diff(times_s, prepend=times_s[0] - 1 / steadiness.looks_per_s), 1e-3)
-    came_from = np.zeros(kept.shape, np.int16)
-    merit = np.zeros(len(distance))
-    for look, step_s in enumerate(steps_s):
-        speed = distance / step_s
+@dataclass
+class _Take:
+    """What the camera does from one cut to the next."""
+
+    first_frame: int
+    start_s: float
+    corner_px: Array
+    moves: deque[_Move]
+
+
+class Camera:
+    """Is shown looks, and asked for each frame's window in order, up to `delay_s` later.
+
+    `starts` are the frames that begin a shot of the clip. The list may grow and be revised.
+    """
+
+    def __init__(
+        self, finder: Viewfinder, starts: Sequence[int], delay_s: float, steadiness: Steadiness
+    ) -> None:
+        self._finder, self._starts, self._steadiness = finder, starts, steadiness
+        self._across, self._down = (_Axis(t, steadiness) for t in (finder.across, finder.down))
+        self._lead_s = min(steadiness.easing_s / 2 + steadiness.anticipation_s, delay_s / 2)
+        off_centre = finder.down.off_centre[:, None] + finder.across.off_centre
+        self._pull = steadiness.centre_pull * off_centre
+        self._looks: deque[_Look] = deque()
+        self._takes: deque[_Take] = deque()
+        self._stops, self._decided_frame, self._honoured_start = (0, 0), -1, -1
+        self._lately: Array | float = 0.0
+        self._outlook_s = steadiness.outlook_s
+        self.shot = 0
+        """That of the frame last asked for."""
+
+    def see(self, frame: int, time_s: float, merits: Array) -> None:
+        """Take the viewfinder's merits of a frame. The first frame must be among these."""
+        self._looks.append(_Look(frame, time_s, merits - self._pull))
+
+    def end(self) -> None:
+        """No more looks will come."""
+        self._outlook_s = 0.0
+
+    def window(self, frame: int, time_s: float) -> Window:
+        """Where it points in the next frame."""
+        easing_s = self._steadiness.easing_s
+        while self._looks and self._looks[0].time_s <= time_s + self._lead_s:
+            self._commit(frame, time_s)
+        while len(self._takes) > 1 and self._takes[1].first_frame <= frame:
+            self._takes.popleft()
+            self.shot += 1
+        take = self._takes[0]
+        while take.moves and take.moves[0].start_s + easing_s <= time_s:
+            take.corner_px = take.corner_px + take.moves.popleft().by_px
+        begun = (by_px * _eased((time_s - start_s) / easing_s) for start_s, by_px in take.moves)
+        x, y = sum(begun, take.corner_px).round().astype(int).tolist()
+        return Window(x, y, *self._finder.size)
+
+    def _commit(self, frame: int, now_s: float) -> None:
+        """Decide the stops of the oldest look, while `frame` is the next to be shown."""
+        look = self._looks[0]
+        start = max((start for start in self._starts[-50:] if start <= look.frame), default=0)
+        is_new = start > self._honoured_start
+        column, row, cuts = self._first_step(is_new)
+        corner_px = np.array(self._finder.window(row, column)[:2], float)
+        if is_new or cuts:
+            first = max(start if is_new else look.frame, frame, self._decided_frame + 1)
+            self._takes.append(_Take(first, look.time_s, corner_px, deque()))
+        elif (column, row) != self._stops:
+            by_px = corner_px - self._finder.window(*self._stops[::-1])[:2]
+            self._takes[-1].moves.append(_Move(max(look.time_s - self._lead_s, now_s), by_px))
+        self._stops, self._decided_frame = (column, row), look.frame
+        self._honoured_start = max(start, self._honoured_start)
+        self._lately = look.merits if is_new else 0.8 * self._lately + 0.2 * look.merits
+        self._looks.popleft()
+
+    def _first_step(self, is_new: bool) -> tuple[int, int, bool]:
+        """Plan across and then down, to the end of the shot or of what can be seen."""
+        first = self._looks[0]
+        end = min((start for start in self._starts[-50:] if start > first.frame), default=math.inf)
+        looks = [look for look in self._looks if look.frame < end]
+        merits = [look.merits for look in looks]
+        held_s = 0.0 if is_new else first.time_s - self._takes[-1].start_s
+        may_cut = [
+            held_s + look.time_s - first.time_s >= self._steadiness.shortest_hold_s
+            for look in looks
+        ]
+        outlook = first.merits if is_new else self._lately
+        for later in merits:
+            outlook = 0.8 * outlook + 0.2 * later
+        outlook = outlook * self._outlook_s * (end == math.inf)
+        merits = [m / self._steadiness.looks_per_s for m in merits]
+        merits[-1] = merits[-1] + outlook
+        column, row = (None, None) if is_new else self._stops
+        columns, cuts = self._across.plan([m.max(axis=0) for m in merits], column, may_cut)
+        along = [m[:, column] for m, column in zip(merits, columns, strict=True)]
+        rows, cuts_down = self._down.plan(along, None if cuts else row, may_cut)
+        return columns[0], rows[0], cuts or cuts_down
+
+
+class _Axis:
+    """The tolls between the stops of one track."""
+
+    def __init__(self, track: Track, steadiness: Steadiness) -> None:
+        distance_px = np.abs(track.stops_px[:, None] - track.stops_px).astype(np.float32)
+        distance = distance_px / track.length_px
+        speed = distance * steadiness.looks_per_s
         toll = distance * (steadiness.distance_toll_s + steadiness.speed_toll * speed)
-        arriving = np.where(speed <= steadiness.top_speed, merit - toll, -np.inf)
-        came_from[look] = arriving.argmax(axis=1)
-        merit = arriving.max(axis=1) + kept[look] * step_s
-    stops = [int(merit.argmax())]
-    for earlier in came_from[:0:-1]:
-        stops.append(earlier[stops[-1]])
-    return np.array(stops[::-1])
+        self._panning = np.where(speed <= steadiness.top_speed, toll, np.inf)
+        is_far = distance_px >= steadiness.shortest_cut * track.window_px
+        self._is_cut = is_far & (self._panning > steadiness.cut_toll_s)
+        self._either = np.where(self._is_cut, steadiness.cut_toll_s, self._panning)
+        self._gap_toll = steadiness.gap_toll
+
+    def plan(
+        self, merits: Sequence[Array], stop: int | None, may_cut: Sequence[bool]
+    ) -> tuple[list[int], bool]:
+        """The best stop for each look, coming from `stop`, and whether the first is a cut."""
+        if len(self._panning) == 1:
+            return [0] * len(merits), False
+        worth = np.array(merits, np.float32)
+        left, right = (np.maximum.accumulate(worth[:, ::way], axis=1)[:, ::way] for way in (1, -1))
+        worth -= self._gap_toll * (np.minimum(left, right) - worth)
+        tolls = [self._either if allowed else self._panning for allowed in may_cut]
+        for look in range(len(worth) - 1, 0, -1):
+            worth[look - 1] += (worth[look] - tolls[look]).max(axis=1)
+        stops = [stop]
+        for ahead, toll in zip(worth, tolls, strict=True):
+            stops.append(int((ahead if stops[-1] is None else ahead - toll[stops[-1]]).argmax()))
+        path = [stop for stop in stops[1:] if stop is not None]
+        return path, stop is not None and may_cut[0] and bool(self._is_cut[stop, path[0]])
 
 
-def _eased(stops_px: Array, looks_s: Array, frames_s: Array, easing_s: float) -> Array:
-    # Frames need not be evenly spaced, so the smoothing is done on a clock that is.
-    steps = int(np.ptp(frames_s) * _EASING_STEPS_PER_S) + 2
-    even_s = frames_s.min() + np.arange(steps) / _EASING_STEPS_PER_S
-    path_px = np.interp(even_s, looks_s, stops_px)[None]
-    sigma = easing_s * _EASING_STEPS_PER_S
-    kernel = 2 * math.ceil(3 * sigma) + 1, 1
-    smooth_px = cv2.GaussianBlur(path_px, kernel, sigma, borderType=cv2.BORDER_REPLICATE)[0]
-    eased_px: Array = np.interp(frames_s, even_s, smooth_px)
-    return eased_px.round()
+def _eased(share: float) -> float:
+    """From 0 to 1, with no jump in speed or acceleration."""
+    share = min(max(share, 0.0), 1.0)
+    return share**3 * (10 - 15 * share + 6 * share**2)

@@ -26,7 +26,7 @@ class Scout:
 
     def look(self, frame: Frame) -> Prediction | None:
         """The frame's prediction if one is due, as it is in the first frame and at a cut."""
-        is_cut = self.cuts.is_cut(frame.rgb(SEEN_SHAPE), frame.time_s)
+        is_cut = self.cuts.is_cut(frame.glimpse(SEEN_SHAPE), frame.time_s)
         if not self._pace.takes(frame.time_s, regardless=is_cut):
             return None
         self._fed.append(frame)

@@ -1,23 +1,30 @@
-"""The size of a crop, and where on a still it keeps the most attention."""
+"""The size of a crop, and how well each place of it frames a picture."""
 
 import math
 import re
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+import cv2
 import numpy as np
 
-from gazecast.arrays import Array
+from gazecast.arrays import Array, Map
 from gazecast.errors import GazecastError
-from gazecast.prediction import Prediction
+from gazecast.vision.resample import resize
 
 Pair: TypeAlias = str | float | tuple[float, float]
 """Width and height: `"9:16"`, `"1080x1920"`, `(9, 16)`, or for an aspect ratio one number."""
+Size: TypeAlias = tuple[int, int]
+"""Width and height in pixels."""
 
-EDGE_SOFTNESS = 0.03
-"""Attention this near an edge, as a fraction of the window's side, counts only in part."""
-
-_STOPS_A_CELL = 2
-_CENTRE_PULL = 1e-4
+_CELLS_A_WINDOW, _MOST_CELLS = 48, 256 * 256
+_TIE_BREAK, _TINY = 1e-4, 1e-20
+_BODIES_ACROSS, _BODY_IN_HEADS = 5, 1.5
+_WIDEST_MARGIN = 0.4
+_LARGEST_HEAD = 0.9
+"""Of the window's side. Of a larger head only the middle can be kept."""
+_SLIVER = 0.1
+"""The share of a head on the wrong side of an edge at which it counts as wholly cut."""
 
 
 class Window(NamedTuple):
@@ -29,67 +36,164 @@ class Window(NamedTuple):
     height: int
 
 
-def window_size(
-    width: int, height: int, *, aspect: Pair | None, size: Pair | None, even: bool = False
-) -> tuple[int, int]:
-    """The largest window of `aspect`, or one of `size`. Video needs `even` sides."""
-    if aspect is not None and size is None:
-        across, down = _pair(aspect, "an aspect ratio such as 9:16", lone_number=True)
-        scale, step = min(width / across, height / down), 2 if even else 1
-        return _side(across * scale, width, step), _side(down * scale, height, step)
-    if size is None or aspect is not None:
-        raise GazecastError("give either an aspect ratio, such as 9:16, or a size, such as 400x300")
-    across, down = _pair(size, "a size in pixels such as 400x300", lone_number=False)
-    if across % 1 or down % 1 or (even and (across % 2 or down % 2)):
-        raise GazecastError(f"the sides of this crop must be {'even' if even else 'whole'} numbers")
-    if across > width or down > height:
-        raise GazecastError(
-            f"a {across:g} x {down:g} window does not fit in {width} x {height} pixels; "
-            f"the aspect ratio {across:g}:{down:g} gives the largest one of that shape"
-        )
-    return int(across), int(down)
+@dataclass(frozen=True, kw_only=True)
+class Taste:
+    """What makes a good frame. Chosen on the training splits."""
 
-
-def best_window(prediction: Prediction, size: tuple[int, int]) -> Window:
-    """The window of `size` that keeps the most; of equal ones, the nearest to the centre."""
-    rows, columns = prediction.grid.shape
-    across, down = (
-        Track(prediction.width, size[0], columns),
-        Track(prediction.height, size[1], rows),
-    )
-    kept = down.cover @ prediction.grid @ across.cover.T - down.pull[:, None] - across.pull
-    row, column = np.unravel_index(kept.argmax(), kept.shape)
-    return Window(int(across.stops_px[column]), int(down.stops_px[row]), *size)
+    subject_share: float = 0.4
+    """Of the merit, for seating the subject well. The rest is for keeping attention at all."""
+    focus: float = 3.0
+    """The subject is the density to this power."""
+    margin: float = 0.225
+    """This near an edge, in shorter sides of the picture, the subject counts ever less."""
+    top_weight: float = 4.0
+    """What has all its column's attention below it counts this much more, being likely a head."""
+    head_toll: float = 1.0
+    """Cutting through a head costs this many times the attention on it."""
 
 
 class Track:
-    """The places that a window can take along one axis of a grid."""
+    """The places that a window can take along one side of an area."""
 
-    def __init__(self, length_px: int, window_px: int, cells: int) -> None:
-        room_px = length_px - window_px
+    def __init__(
+        self, start_px: int, length_px: int, window_px: int, finest_px: float, margin_px: float
+    ) -> None:
+        self.window_px, self.length_px, room_px = window_px, length_px, length_px - window_px
+        cells_a_px = min(_CELLS_A_WINDOW / window_px, 1 / finest_px)
+        seats = max(round(window_px * cells_a_px), 1) if room_px else 1
         # An odd number of stops puts one in the middle.
-        half = math.ceil(room_px / length_px * cells * _STOPS_A_CELL / 2)
-        self.stops_px: Array = np.linspace(0, room_px, 2 * half + 1).round()
+        steps = 2 * math.ceil(room_px * cells_a_px / 2)
+        self.cells, self.stops = seats + steps, np.arange(steps + 1)
+        self.stops_px: Array = start_px + np.linspace(0, room_px, steps + 1).round()
         """Where the window starts."""
-        self.pull: Array = _CENTRE_PULL * np.abs(self.stops_px - room_px / 2) / length_px
-        """A cost too small to do more than break ties."""
-        centres_px = (np.arange(cells) + 0.5) * length_px / cells
-        softness_px = max(EDGE_SOFTNESS * window_px, 0.5 * length_px / cells)
-        starts = self.stops_px[:, None]
-        # An edge of the stimulus cuts nothing off, so an edge's softness shrinks as it nears one.
-        before = np.clip(starts, 1e-3, softness_px)
-        after = np.clip(room_px - starts, 1e-3, softness_px)
-        inside = np.tanh((centres_px - starts) / before)
-        inside += np.tanh((starts + window_px - centres_px) / after)
-        self.cover: Array = (inside / 2).astype(np.float32)
-        """Stops x cells: how much of each cell's attention counts as kept."""
+        self.off_centre: Array = np.abs(self.stops - steps / 2) / self.cells
+        from_edge = np.minimum(np.arange(seats), np.arange(seats)[::-1]) + 0.5
+        depths = from_edge / seats / min(margin_px / window_px, _WIDEST_MARGIN)
+        self.seats: Array = (np.sin(np.pi / 2 * depths.clip(0, 1)) ** 2).astype(np.float32)
+        """What each cell of the window is worth to the subject."""
+
+    def hold(self, start_px: float, end_px: float) -> None:
+        """Leave only the stops at which the window holds this span, which must fit."""
+        allowed_px = self.stops_px.clip(end_px - self.window_px, start_px)
+        first, last = np.abs(self.stops_px[:, None] - allowed_px[[0, -1]]).argmin(axis=0)
+        left = slice(first, last + 1)
+        self.stops, self.stops_px = self.stops[left], allowed_px[left]
+        self.off_centre = self.off_centre[left]
+
+    def share_of(self, start_px: float, length_px: float) -> Array:
+        """How much of a span the window holds at each stop."""
+        kept_px = min(length_px, _LARGEST_HEAD * self.window_px)
+        offsets_px = start_px + (length_px - kept_px) / 2 - self.stops_px
+        inside_px = (offsets_px + kept_px).clip(0, self.window_px)
+        shares: Array = (inside_px - offsets_px.clip(0, self.window_px)) / kept_px
+        return shares
+
+
+class Viewfinder:
+    """Rates every place for a window of `size` inside `area` of a frame, that holds `keep`."""
+
+    def __init__(
+        self,
+        frame: Size,
+        area: Window,
+        size: Size,
+        keep: Window | None = None,
+        taste: Taste = Taste(),
+    ) -> None:
+        self.frame, self.area, self.size, self._taste = frame, area, size, taste
+        finest_px = math.sqrt(area.width * area.height / _MOST_CELLS)
+        margin_px = taste.margin * min(area.width, area.height)
+        self.across = Track(area.x, area.width, size[0], finest_px, margin_px)
+        self.down = Track(area.y, area.height, size[1], finest_px, margin_px)
+        if keep:
+            self.across.hold(keep.x, keep.x + keep.width)
+            self.down.hold(keep.y, keep.y + keep.height)
+
+    def merits(self, grid: Map, heads: Array) -> Array:
+        """Stops down x stops across; 1 if all attention were in the best seat.
+
+        `grid` covers the frame. `heads` are rows of x, y, width and height in pixels.
+        """
+        across, down, taste = self.across, self.down, self._taste
+        attention = grid / (self.part(grid, self.area).sum() + _TINY)
+        inside = self.part(attention, self.area)
+        kept = self._seen(inside, np.ones_like(across.seats), np.ones_like(down.seats))
+        seated = self._seen(self._subject(inside), across.seats, down.seats)
+        merits: Array = kept + taste.subject_share * (seated - kept)
+        merits -= _TIE_BREAK * (down.off_centre[:, None] + across.off_centre)
+        for head in heads:
+            merits -= taste.head_toll * self.part(attention, head).sum() * self._cuts(*head)
+        return merits
+
+    def window(self, row: int, column: int) -> Window:
+        """The window at these stops."""
+        return Window(int(self.across.stops_px[column]), int(self.down.stops_px[row]), *self.size)
+
+    def part(self, grid: Array, box: "Window | Array") -> Array:
+        """The cells of a grid over the frame that are nearest to `box`; at least one."""
+        spans = []
+        for start, length, side, cells in zip(
+            box[:2], box[2:], self.frame, grid.shape[::-1], strict=True
+        ):
+            first = min(max(round(start / side * cells), 0), cells - 1)
+            spans.append(slice(first, max(round((start + length) / side * cells), first + 1)))
+        return grid[spans[1], spans[0]]
+
+    def _cuts(self, x: float, y: float, width: float, height: float) -> Array:
+        """From 0 to 1 at each stop: how surely it cuts through a head, or shows only its body."""
+        wide, high = self.across.share_of(x, width), self.down.share_of(y, height)
+        shown = np.outer(high, wide)
+        # A head that the picture's own edge cuts is whole when no more of it is lost.
+        sliced = np.minimum(np.minimum(shown, shown.max() - shown) / _SLIVER, 1)
+        body = self.down.share_of(y + height, _BODY_IN_HEADS * height)
+        cuts: Array = np.maximum(sliced, np.outer((body > 0) & (high == 0) & high.any(), wide))
+        return cuts
+
+    def _subject(self, attention: Map) -> Map:
+        peaks = (attention / (attention.max() + _TINY)) ** self._taste.focus
+        if len(self.down.stops) > 1:
+            columns = cv2.blur(attention, (attention.shape[1] // _BODIES_ACROSS + 1, 1))
+            above = np.cumsum(columns, axis=0)
+            peaks *= np.exp(-self._taste.top_weight * above / (above[-1] + _TINY))
+        subject: Map = peaks / (peaks.sum() + _TINY)
+        return subject
+
+    def _seen(self, shares: Map, seats_across: Array, seats_down: Array) -> Array:
+        """At each stop, the sum of `shares` by their seats."""
+        across, down = self.across, self.down
+        cells = resize(shares, (down.cells, across.cells))
+        cells = cells * (shares.size / cells.size)
+        seen = cv2.sepFilter2D(cells, -1, seats_across, seats_down, anchor=(0, 0))
+        return seen[np.ix_(down.stops, across.stops)]
+
+
+def share_inside(grid: Map, frame: Size, windows: list[Window]) -> float:
+    """The share of a density over the frame that lies in one window, or in either of two."""
+
+    def cover(start_px: int, window_px: int, length_px: int, cells: int) -> Array:
+        edges_px = np.linspace(0, length_px, cells + 1) - start_px
+        return np.diff(edges_px.clip(0, window_px)) * (cells / length_px)
+
+    rows, columns = grid.shape
+    covers = [
+        np.outer(cover(y, height, frame[1], rows), cover(x, width, frame[0], columns))
+        for x, y, width, height in windows
+    ]
+    return min(float((grid * np.maximum.reduce(covers)).sum()), 1.0)
+
+
+def largest_size(within: Size, aspect: tuple[float, float], *, even: bool) -> Size:
+    """The largest window of `aspect`. Video needs `even` sides."""
+    scale, step = min(within[0] / aspect[0], within[1] / aspect[1]), 2 if even else 1
+    return _side(aspect[0] * scale, within[0], step), _side(aspect[1] * scale, within[1], step)
 
 
 def _side(wanted_px: float, most_px: int, step: int) -> int:
     return min(max(round(wanted_px / step), 1) * step, most_px - most_px % step or most_px)
 
 
-def _pair(given: Pair, expected: str, *, lone_number: bool) -> tuple[float, float]:
+def parse_pair(given: Pair, expected: str, *, lone_number: bool) -> tuple[float, float]:
+    """Two positive numbers, or an error that says what was `expected`."""
     try:
         if isinstance(given, str):
             parts = re.split(r"[:/x*\u00d7]", given.lower().removesuffix("px"))

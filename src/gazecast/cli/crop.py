@@ -1,60 +1,119 @@
 """`gazecast crop`."""
 
-from typing import Annotated
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gazecast.cli.options import (
     FpsOption,
-    InputArgument,
     JsonOption,
     ModelOption,
     OverwriteOption,
+    SchedulerOption,
     SetOption,
+    WhereOption,
+    WorkersOption,
     load_model,
-    out_option,
 )
 from gazecast.cli.printing import print_result, progress_bar
+from gazecast.cli.video_options import CodecOption, CrfOption, PresetOption
+
+if TYPE_CHECKING:
+    from gazecast.jobs.result import Result
+
+
+def _text(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help)
 
 
 def command(
-    source: InputArgument,
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(help="Pictures, videos, or folders of these; - reads video from a pipe."),
+    ],
     aspect: Annotated[
-        str | None,
-        typer.Option("--aspect", metavar="W:H", help="The largest window of this shape."),
+        str | None, _text("--aspect", "W:H", "The largest window of this shape.")
     ] = None,
-    size: Annotated[
-        str | None, typer.Option("--size", metavar="WxH", help="A window of this many pixels.")
+    size: Annotated[str | None, _text("--size", "WxH", "A window of this many pixels.")] = None,
+    resize: Annotated[
+        str | None, _text("--resize", "WxH", "Deliver this size. Alone, it makes a thumbnail.")
     ] = None,
-    out: Annotated[str | None, out_option("picture or .mp4")] = None,
-    overwrite: OverwriteOption = False,
-    path_csv: Annotated[
+    layout: Annotated[
+        str,
+        _text("--layout", "NAME", "window; split, for two people; or pad, on a blurred ground."),
+    ] = "window",
+    keep: Annotated[
+        list[str] | None,
+        _text("--keep", "FILE|X,Y,W,H", "Regions that must stay inside. Repeatable."),
+    ] = None,
+    poster: Annotated[
+        bool, typer.Option("--poster", help="Of a clip, give one frame as a picture.")
+    ] = False,
+    delay_s: Annotated[
+        float | None,
+        _text("--delay", "SECONDS", "How far the camera sees ahead.  [default: 2; in a pipe, 0.5]"),
+    ] = None,
+    out: Annotated[
         str | None,
         typer.Option(
-            "--path-csv", metavar="PATH", help="Write the window in each frame, as --out does."
+            "--out",
+            "-o",
+            metavar="PATH",
+            help="A folder, one picture or .mp4, or - for a pipe.",
         ),
     ] = None,
+    overwrite: OverwriteOption = False,
+    path_csv: Annotated[
+        str | None, _text("--path-csv", "PATH", "Write the window in each frame, as --out does.")
+    ] = None,
+    codec: CodecOption = None,
+    crf: CrfOption = None,
+    preset: PresetOption = None,
+    quality: Annotated[int, _text("--quality", "1-100", "Of a JPEG or WebP.")] = 95,
     model: ModelOption = None,
     settings: SetOption = None,
+    where: WhereOption = None,
     fps: FpsOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Crop to the window that keeps the most attention; in a video, with a steady camera.
+    """Crop to what people look at; in a video, with a steady camera.
 
     Without --out, the window is only printed.
     """
-    from gazecast.jobs.crop import crop
+    from gazecast.jobs.crop import crop, crop_many
+    from gazecast.media.sources import PIPE, pictures_in
 
+    first = inputs[0]
+    is_one = len(inputs) == 1 and (not first.is_dir() or (fps is not None and pictures_in(first)))
     with progress_bar("Cropping") as progress:
-        result = crop(
-            source,
-            aspect=aspect,
-            size=size,
-            model=load_model(model, settings),
-            out=out,
-            overwrite=overwrite,
-            path_csv=path_csv,
-            fps=fps,
-            progress=progress,
-        )
-    print_result(result, json)
+        options: dict[str, Any] = {
+            "aspect": aspect,
+            "size": size,
+            "resize": resize,
+            "layout": layout,
+            "keep": keep or None,
+            "poster": poster,
+            "delay_s": delay_s,
+            "model": load_model(model, settings),
+            "where": where,
+            "out": out,
+            "overwrite": overwrite,
+            "path_csv": path_csv,
+            "codec": codec,
+            "crf": crf,
+            "preset": preset,
+            "quality": quality,
+            "fps": fps,
+            "progress": progress,
+        }
+        if is_one and not scheduler:
+            result: Result = crop(first, **options)
+        else:
+            result = crop_many(inputs, workers=workers, scheduler=scheduler, **options)
+    with redirect_stdout(sys.stderr if out == PIPE else sys.stdout):
+        print_result(result, json)

@@ -35,6 +35,7 @@ COMMAND_MODULES = {
 # The flags that are not spelled like their keywords, for messages.
 FLAGS = {
     "columns": "--column",
+    "delay_s": "--delay",
     "first_fixations": "--first",
     "formats": "--format",
     "metrics": "--metric",

@@ -204,7 +204,8 @@ class BatchJob:
                 yield _Due(item, stale, origin)
 
     def _placed(self, item: Input) -> dict[str, Path]:
-        names, paths = _names(item, self.work), {}
+        names = _names(item, self.work)
+        paths: dict[str, Path] = {}
         for kind in self.elsewhere.keys() & names.keys():
             paths |= self.elsewhere[kind].place({kind: names.pop(kind)})
         return (self.destination.place(names) if names else {}) | paths

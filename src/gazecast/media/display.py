@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, Self
 
 import av
@@ -77,16 +78,16 @@ class Converter:
     def __init__(self, display: Display) -> None:
         self._display = display
         # A reformatter keeps its filters only while the size stays the same.
-        self._reformatters: dict[tuple[Shape, str], VideoReformatter] = {}
+        self._reformatters: dict[tuple[Shape, str, str], VideoReformatter] = {}
         self._filters: dict[tuple[str, ...], Filters] = {}
 
-    def rgb(self, decoded: av.VideoFrame, shape: Shape) -> Image:
+    def rgb(self, decoded: av.VideoFrame, shape: Shape, scaler: str = "AREA") -> Image:
         """8-bit RGB for an ordinary screen."""
-        display = self._display
+        display, array = self._display, partial(self._array, decoded, shape, scaler)
         if has_alpha(decoded):
-            pixels = flattened(self._array(decoded, shape, "rgba"), display.ground)
+            pixels = flattened(array("rgba"), display.ground)
         else:
-            pixels = self._array(decoded, shape, "rgb48le" if display.colours.is_hdr else "rgb24")
+            pixels = array("rgb48le" if display.colours.is_hdr else "rgb24")
         if not display.colours.is_ordinary:
             pixels = for_ordinary_screen(pixels, display.colours, VIDEO_GAMMA)
         return display.turn.applied(pixels)
@@ -110,11 +111,11 @@ class Converter:
             return decoded
         return self._filters.setdefault(tuple(steps), Filters(*steps))(decoded)
 
-    def _array(self, decoded: av.VideoFrame, shape: Shape, layout: str) -> Array:
+    def _array(self, decoded: av.VideoFrame, shape: Shape, scaler: str, layout: str) -> Array:
         rows, columns = shape[::-1] if self._display.turn.transposed else shape
-        reformatter = self._reformatters.setdefault((shape, layout), VideoReformatter())
+        reformatter = self._reformatters.setdefault((shape, scaler, layout), VideoReformatter())
         return reformatter.reformat(
-            decoded, columns, rows, layout, interpolation="AREA", threads=1
+            decoded, columns, rows, layout, interpolation=scaler, threads=1
         ).to_ndarray()
 
 

@@ -30,10 +30,15 @@ class Frame:
     """Gives the pixels at the shape asked for, or at another where that is cheaper."""
     source: "Medium | None" = None
     to_native: "Callable[[], av.VideoFrame] | None" = None
+    sample: Callable[[Shape], Image] | None = None
 
     def rgb(self, shape: Shape | None = None) -> Image:
         """The pixels; at full size unless a smaller `shape` is enough."""
         return self.convert(shape or (self.height, self.width))
+
+    def glimpse(self, shape: Shape) -> Image:
+        """As `rgb`, but pixels may be picked rather than averaged, which is much faster."""
+        return (self.sample or self.convert)(shape)
 
     def native(self) -> "av.VideoFrame":
         """The frame for an encoder: 4:2:0 in 8 or 10 bits, in its own colours, with their tags."""

@@ -78,7 +78,8 @@ class Video(Clip):
         converter = Converter(self.display)
         for time_s, frame in decoded:
             rgb, native = partial(converter.rgb, frame), partial(converter.native, frame)
-            yield Frame(time_s, self.width, self.height, rgb, self, native)
+            sample = partial(converter.rgb, frame, scaler="FAST_BILINEAR")
+            yield Frame(time_s, self.width, self.height, rgb, self, native, sample)
 
 
 class VideoFile(Video):
