@@ -147,7 +147,7 @@ def test_a_split_screen_gives_each_subject_a_pane():
 @pytest.mark.parametrize("size", [(100, 100), (50, 50), (50, 15_000)])
 def test_a_very_long_picture_takes_little_memory(way, size):
     grid = np.full((6000, 40), 1e-7, np.float32)
-    grid[4490:4510, 15:25] = 0.005
+    grid[4497:4503, 15:25] = 1 / 60
     frame, grid = (100, 20_000)[::way], grid if way == 1 else grid.T.copy()
     tracemalloc.start()
     (window,), _ = framing(frame, size=size[::way]).best(

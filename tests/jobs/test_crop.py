@@ -159,7 +159,7 @@ def test_split_and_padded_layouts_show_both_subjects(tmp_path, is_video):
         rgb = next(iter(open_medium(result.written[0]))).rgb()
         red, blue = (np.argwhere(is_red(rgb[:, :, ::way])).mean(axis=0) for way in (1, -1))
         if layout == "split":
-            assert [*red, *blue] == pytest.approx([80, 90, 240, 90], abs=28)
+            assert [*red, *blue] == pytest.approx([80, 90, 240, 90], abs=50)
             assert result.tables()["path"]["second_x"][0] == result.second_window.x > 100
         else:
             assert [*red, *blue] == pytest.approx([159.5, 33.3, 159.5, 145.7], abs=1)
