@@ -12,6 +12,7 @@ from gazecast.errors import GazecastError
 from gazecast.models.base import Model
 from gazecast.models.settings import ModelSettings, NonNegative, Positive
 from gazecast.vision.colour import lab_planes
+from gazecast.vision.fourier import dct_matrix
 from gazecast.vision.resample import (
     centre_gaussian,
     minmax,
@@ -19,6 +20,8 @@ from gazecast.vision.resample import (
     working_shape,
     zero_padded_blur_matrix,
 )
+
+_FAINT_CONTRAST = 1e-3 / 3
 
 _Order = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 
@@ -53,21 +56,23 @@ class Gamma(Model[GammaSettings]):
 
     def raw_map(self, image: Image) -> Map:
         small = resize_image(image, working_shape(image.shape, self.settings.working_pixels))
-        return self.from_lab(lab_planes(small))
+        return gamma_saliency(lab_planes(small), self.settings)
 
-    def from_lab(self, lab: Array) -> Map:
-        """The raw map from Lab planes at the working size."""
-        settings, shape = self.settings, (lab.shape[1], lab.shape[2])
-        contrast = _contrast(lab, settings)
-        # Dividing by the peak first keeps any power in range; the floor avoids denormal numbers.
-        floor = 1e-20 ** (1 / settings.alpha)
-        relative = np.maximum(contrast / max(float(contrast.max()), 1e-3), np.float32(floor))
-        down, across = _weight_and_blur(shape, settings.centre_sigma, settings.blur_px)
-        return minmax(down @ relative ** np.float32(settings.alpha) @ across)
+
+def gamma_saliency(lab: Array, settings: GammaSettings) -> Map:
+    """The poster's map of Lab planes at the working size, scaled to [0, 1]."""
+    shape = lab.shape[1], lab.shape[2]
+    # Equations 1 and 2: g is the centres less the surrounds.
+    g = _total_kernel_response(settings, shape)
+    # Equation 3: S = (|g * L| + |g * a| + |g * b|) / 3.
+    saliency = np.abs(_convolved(lab, g)).sum(axis=0) / 3
+    # Equation 4: S = (S^alpha G(centre_sigma)) * G(blur_px).
+    saliency = _power(saliency, settings.alpha) * _centre_weight(shape, settings.centre_sigma)
+    return minmax(_blurred(saliency, settings.blur_px))
 
 
 def gamma_kernel(k: float, mu: float, support_px: int) -> Array:
-    """r^(k-1) exp(-mu r), sampled on a square and scaled to sum 1."""
+    """Equation 1: r^(k-1) exp(-mu r), sampled on a square and scaled to sum 1."""
     offsets = np.arange(-support_px, support_px + 1)
     radius = np.hypot(offsets[:, None], offsets)
     log_kernel = (k - 1) * np.log(np.maximum(radius, 1e-300)) - mu * radius
@@ -77,7 +82,7 @@ def gamma_kernel(k: float, mu: float, support_px: int) -> Array:
 
 
 def total_kernel(settings: GammaSettings) -> Array:
-    """The centres less the surrounds. It sums to zero, so flat regions give no response."""
+    """Equation 2. It sums to zero, so flat regions give no response."""
     kernels = [
         gamma_kernel(k, mu, settings.support_px)
         for k, mu in zip(settings.k, settings.mu, strict=True)
@@ -87,38 +92,37 @@ def total_kernel(settings: GammaSettings) -> Array:
     return total
 
 
-def _contrast(lab: Array, settings: GammaSettings) -> Map:
-    """|g * L| + |g * a| + |g * b| with mirrored borders, where the DCT makes g diagonal."""
-    _, rows, columns = lab.shape
-    down, across = _dct_matrix(rows), _dct_matrix(columns)
-    spectrum = down @ (lab.reshape(-1, columns) @ across.T).reshape(lab.shape)
-    spectrum *= _frequency_response(settings, (rows, columns))
-    response = (down.T @ spectrum).reshape(-1, columns) @ across
-    contrast: Map = np.abs(response, out=response).reshape(lab.shape).sum(axis=0)
-    return contrast
-
-
 @lru_cache(maxsize=16)
-def _dct_matrix(length: int) -> Map:
-    index = np.arange(length)
-    basis: Map = np.cos(np.pi * np.outer(index, index + 0.5) / length) * np.sqrt(2 / length)
-    basis[0] /= np.sqrt(2)
-    return basis.astype(np.float32)
-
-
-@lru_cache(maxsize=16)
-def _frequency_response(settings: GammaSettings, shape: Shape) -> Map:
+def _total_kernel_response(settings: GammaSettings, shape: Shape) -> Map:
+    """The factor by which the total kernel multiplies each DCT coefficient."""
     offsets = np.arange(-settings.support_px, settings.support_px + 1)
     down, across = (np.cos(np.pi * np.outer(np.arange(side), offsets) / side) for side in shape)
     response: Map = down @ total_kernel(settings) @ across.T
     return response.astype(np.float32)
 
 
+def _convolved(planes: Array, response: Map) -> Array:
+    """With mirrored borders, a symmetric kernel only scales a plane's DCT coefficients."""
+    _, rows, columns = planes.shape
+    down, across = dct_matrix(rows), dct_matrix(columns)
+    spectrum = down @ (planes.reshape(-1, columns) @ across.T).reshape(planes.shape)
+    spectrum *= response
+    return np.reshape((down.T @ spectrum).reshape(-1, columns) @ across, planes.shape)
+
+
+def _power(values: Map, alpha: float) -> Map:
+    """Dividing by the peak first keeps any power in range; the floor avoids denormal numbers."""
+    relative = values / max(float(values.max()), _FAINT_CONTRAST)
+    powers: Map = np.maximum(relative, np.float32(1e-20 ** (1 / alpha))) ** np.float32(alpha)
+    return powers
+
+
 @lru_cache(maxsize=16)
-def _weight_and_blur(shape: Shape, centre_sigma: float, blur_px: float) -> tuple[Map, Map]:
-    """The centre weight and the blur are both separable, so one matrix an axis does both."""
-    down, across = (
-        zero_padded_blur_matrix(side, blur_px) * centre_gaussian((1, side), centre_sigma, 1)
-        for side in shape
-    )
-    return down, np.ascontiguousarray(across.T)
+def _centre_weight(shape: Shape, sigma: float) -> Map:
+    return centre_gaussian(shape, sigma, sigma)
+
+
+def _blurred(values: Map, sigma_px: float) -> Map:
+    down, across = (zero_padded_blur_matrix(side, sigma_px) for side in values.shape)
+    blurred: Map = down @ values @ across
+    return blurred

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gazecast.models.gamma import Gamma
+from gazecast.models.gamma import Gamma, gamma_saliency
 from gazecast.study.stimulus import Stimulus
 from gazecast.training.calibration import best_loss, collect_examples
 from gazecast.training.provenance import having_seen
@@ -31,7 +31,9 @@ def fit_gamma(model: Gamma, stimuli: Sequence[Stimulus]) -> Gamma:
     def loss_of(candidate: Gamma) -> float:
         return best_loss(
             [
-                replace(example, raw=resize(candidate.from_lab(lab), example.raw.shape))
+                replace(
+                    example, raw=resize(gamma_saliency(lab, candidate.settings), example.raw.shape)
+                )
                 for example, lab in zip(examples, labs, strict=True)
             ]
         )

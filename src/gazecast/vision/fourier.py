@@ -1,6 +1,7 @@
 """Filtering by multiplication in the Fourier domain, with coarse scales on coarse grids."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -60,6 +61,15 @@ class Spectrum:
     def _pairs(self, response: Array) -> Array:
         product = self.values * response
         return cv2.idft(product[..., None].view(np.float32))[: self.shape[0], : self.shape[1]]
+
+
+@lru_cache(maxsize=16)
+def dct_matrix(length: int) -> Map:
+    """The orthonormal DCT-II: one cosine a row, the smoothest first."""
+    index = np.arange(length)
+    basis: Map = np.cos(np.pi * np.outer(index, index + 0.5) / length) * np.sqrt(2 / length)
+    basis[0] /= np.sqrt(2)
+    return basis.astype(np.float32)
 
 
 def polar_frequencies(shape: Shape) -> tuple[Map, Map]:
