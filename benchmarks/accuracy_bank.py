@@ -1,6 +1,6 @@
 """The Fixation Bank on the validation clips of hevc.
 
-Name the parts to run, by default all: scores, solver, neural. Together they take five minutes.
+Name the parts to run, by default all: scores, solver, neural. Together they take four minutes.
 """
 
 import sys
@@ -8,17 +8,17 @@ import sys
 from harness import data_folder, publish
 
 import numpy as np
+from score_cache import with_interval
 
 import gazecast
 from gazecast.evaluation import score
-from gazecast.evaluation.metrics import nss
 from gazecast.models.bank.channels import GRID
 from gazecast.study.walk import walk_screens
 from gazecast.training.channel_samples import samples_of
 
 PAGE = "fixation-bank.md"
 DISTANCES_CELLS = (0, 2, 4, 6, 9, 12, 25)
-EXACT_EVERY = 3
+EXACT_EVERY = 6
 
 
 def validation_clips():
@@ -31,15 +31,6 @@ def channels_and_gaze(bank, clip):
         (viewed.screen.raw, clip.cells(viewed.moment.fixations, GRID)[::-1])
         for viewed in walk_screens(clip, bank.read_features)
     ]
-
-
-def mean_nss(clips, map_of):
-    """Within each clip of `channels_and_gaze`, then across clips."""
-    return np.mean([np.mean([nss(map_of(maps), *gaze) for maps, gaze in clip]) for clip in clips])
-
-
-def raw_of(bank):
-    return lambda channels: bank.explain_channels(channels).raw
 
 
 def scores():
@@ -95,57 +86,52 @@ def weight_by_distance(bank, clips):
 
 def solver():
     bank = gazecast.load("bank")
-    exact = bank.with_settings(exact=True)
-    correlations, gaps, by_clip = [], [], []
-    for clip in validation_clips():
-        pairs = []
-        for channels, gaze in channels_and_gaze(bank, clip)[::EXACT_EVERY]:
-            quick, best = bank.explain_channels(channels), exact.explain_channels(channels)
-            correlations.append(np.corrcoef(quick.raw.ravel(), best.raw.ravel())[0, 1])
-            gaps += [verdict.solution.gap for verdict in best.verdicts]
-            pairs.append((nss(quick.raw, *gaze), nss(best.raw, *gaze)))
-        by_clip.append(np.mean(pairs, axis=0))
-    quick_nss, best_nss = np.mean(by_clip, axis=0)
-    rows = [
-        ["mean correlation of the maps", f"{np.mean(correlations):.3f}", "0.98"],
-        ["lowest correlation", f"{np.min(correlations):.3f}", "-"],
-        ["raw NSS, default and exact", f"{quick_nss:.3f}, {best_nss:.3f}", "within 0.03"],
+    frames = [
+        channels
+        for clip in validation_clips()
+        for channels, _ in channels_and_gaze(bank, clip)[::EXACT_EVERY]
     ]
+    banks = {"`bank`": bank, "with the paper's `shift_cells=3`": bank.with_settings(shift_cells=3)}
+    rows = []
+    for name, model in banks.items():
+        quick, best = (
+            [variant.explain_channels(channels) for channels in frames]
+            for variant in (model, model.with_settings(exact=True))
+        )
+        errors = np.abs(objectives_and_weights(quick) / objectives_and_weights(best) - 1)
+        alike = [
+            np.corrcoef(q.raw.ravel(), b.raw.ravel())[0, 1]
+            for q, b in zip(quick, best, strict=True)
+        ]
+        cells = ("{:.1%} ({:.1%})".format(*np.percentile(own, (50, 90))) for own in errors.T)
+        rows.append([name, *cells, f"{np.mean(alike):.3f} ({np.min(alike):.3f})"])
+    header = ["default against exact mode", "objective", "weight", "correlation of the maps"]
     note = (
-        f"One scored frame in {EXACT_EVERY}: {len(correlations)} frames and {len(gaps)} blobs. "
-        f"The largest duality gap in exact mode was {max(gaps):.2%}."
+        "The median error (and the 90th percentile) of a blob, and the mean (and lowest) "
+        f"correlation. One scored frame in {EXACT_EVERY}: {len(frames)} frames and {len(errors)} "
+        "blobs. The target for both medians is 5%."
     )
-    publish(PAGE, "fidelity", ["default against exact mode", "measured", "target"], rows, note)
+    publish(PAGE, "fidelity", header, rows, note)
+
+
+def objectives_and_weights(explanations):
+    return np.array(
+        [
+            (verdict.solution.objective, weight)
+            for e in explanations
+            for verdict, weight in zip(e.verdicts, e.weights, strict=True)
+        ]
+    )
 
 
 def neural():
-    clips, bank = validation_clips(), gazecast.load("bank-neural")
-    read = [channels_and_gaze(bank, clip) for clip in clips]
-    alone = {
-        name: mean_nss(read, lambda channels, index=index: channels[index])
-        for index, name in enumerate(bank.channels.names)
-    }
-    weighted = mean_nss(read, raw_of(bank))
-    unweighted = mean_nss(read, raw_of(bank.with_settings(reweight=False)))
-    calibrated = score([bank, "neural"], clips, metrics="nss", baselines=False).panel()
-    best = max(alone, key=alone.get)
-    rows = [
-        ["`bank-neural`", f"{weighted:.2f}", f"{calibrated.estimate(bank.name, 'nss').mean:.2f}"],
-        ["its blobs, unweighted", f"{unweighted:.2f}", "-"],
-        [
-            "`neural` alone",
-            f"{alone['neural']:.2f}",
-            f"{calibrated.estimate('neural', 'nss').mean:.2f}",
-        ],
-        *([f"{name} alone", f"{alone[name]:.2f}", "-"] for name in alone if name != "neural"),
-    ]
-    note = (
-        f"Reweighting changes raw NSS by {weighted - unweighted:+.2f} from the unweighted blobs, "
-        f"and by {weighted - alone[best]:+.2f} from the best single channel, {best}. Calibrated, "
-        f"`bank-neural` less `neural` is {calibrated.difference(bank.name, 'neural', 'nss')}. "
-        "The target is a calibrated NSS of 2.55."
-    )
-    publish(PAGE, "neural", ["map", "raw NSS", "calibrated NSS"], rows, note)
+    models, rows = ["bank-neural", "neural"], []
+    for name in ("osie", "mit1003", "fiwi", "hevc"):
+        stimuli = gazecast.load_study(data_folder() / name).split("validation")
+        panel = score(models, stimuli, metrics="nss", baselines=False).panel()
+        means = (f"{panel.estimate(model, 'nss').mean:.2f}" for model in models)
+        rows.append([name, *means, with_interval(panel.difference(*models, "nss"), 3)])
+    publish(PAGE, "neural", ["validation NSS", "`bank-neural`", "`neural`", "difference"], rows)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
 """The Gamma Saliency poster's experiment: raw maps of normal and of foveated pictures.
 
 python benchmarks/paper_gamma.py --time --write    on toronto, beside the published figures
-python benchmarks/paper_gamma.py STUDY             on any study of pictures, such as CAT2000
+python benchmarks/paper_gamma.py cat2000 --write   its third table, from a study of maps
+python benchmarks/paper_gamma.py STUDY             on any study of pictures
 """
 
 import harness
 
-from score_cache import Field, label, number, parser, study_named
+from score_cache import Field, label, number, parser, study_named, with_interval
 
 from gazecast.evaluation.metric_table import METRICS
 
@@ -67,13 +68,33 @@ def table(field, study, foveate):
     harness.publish("papers.md", f"poster-{kind}", header, rows, times_note)
 
 
+def table_of_maps(field, study):
+    """A study without fixations allows only the metrics that compare two maps."""
+    results = field.results(study)
+    published = PUBLISHED.get((study.name.lower(), False), {})
+    rows = []
+    for model in results.raw.ranking("cc"):
+        theirs = dict(zip(COLUMNS, published.get(model, ()), strict=False))
+        cells = [
+            (with_interval(results.raw.estimate(model, metric), 3), number(theirs.get(metric)))
+            for metric in ("cc", "sim")
+        ]
+        calibrated = number(results.calibrated.estimate(model, "cc").mean)
+        rows.append([label(model), *cells[0], *cells[1], calibrated])
+    header = [results.raw.title, "CC", "published", "SIM", "published", "calibrated CC"]
+    harness.publish("papers.md", "poster-maps", header, rows)
+
+
 def main():
     options = parser(__doc__)
     options.add_argument("study", nargs="?", default="toronto")
     chosen = options.parse_args()
-    if chosen.write and chosen.study != "toronto":
-        options.error("the docs hold the tables for toronto only")
+    if chosen.write and chosen.study not in ("toronto", "cat2000"):
+        options.error("the docs hold the tables for toronto and cat2000 only")
     field, study = Field(chosen), study_named(chosen.study)
+    if any(stimulus.map_path for stimulus in study.stimuli):
+        table_of_maps(field, study)
+        return
     for foveate in (False, True):
         table(field, study, foveate)
 

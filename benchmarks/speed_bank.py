@@ -3,12 +3,10 @@
 rates       frames a second of bank and bank-neural (under a minute)
 skglm       exact mode against skglm (up to three minutes)
 paper-size  fits 23,670 frames and predicts with that bank (five minutes; one once cached)
-merging     what merging costs that bank in accuracy (three minutes and 4 GB; no timing)
 """
 
 import argparse
 import contextlib
-import csv
 import json
 import re
 import tempfile
@@ -16,42 +14,17 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from harness import data_folder, machine_note, on_yardstick, publish, run_command
+from harness import machine_note, on_yardstick, publish, run_command
 
-import av
 import numpy as np
-from accuracy_bank import PAGE, channels_and_gaze, mean_nss, raw_of, validation_clips
+from accuracy_bank import PAGE, validation_clips
+from bank_footage import CACHE, EVERY_FRAME_PER_S, paper_size_study, write_640x480
 
 import gazecast
 from gazecast.models.bank.dictionary import Dictionary
-from gazecast.models.bank.exemplars import Exemplars
-from gazecast.study.stimulus import FIRST_MOMENT_S
-from gazecast.training.bank import exemplars_of
-from gazecast.training.channel_samples import samples_of
-from gazecast.vision.resample import resize_image
 
-PAPER_FRAMES = 23_670
-EVERY_FRAME_PER_S = 60
-CROPS = (
-    (0, 0, 1, 1),
-    (0, 0, 0.85, 0.85),
-    (0.15, 0.15, 1, 1),
-    (0.1, 0, 0.9, 0.8),
-    (0.1, 0.2, 0.9, 1),
-)
 SKGLM_LIMIT_S = 120
 TOLERANCE = 0.01
-
-
-def write_640x480(path, pictures, fps):
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("libx264", round(fps), {"preset": "ultrafast", "crf": "20"})
-        stream.width, stream.height = 640, 480
-        for picture in pictures:
-            small = np.ascontiguousarray(resize_image(picture, (480, 640)))
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(small, format="rgb24")))
-        container.mux(stream.encode(None))
-    return path
 
 
 def real_footage(folder):
@@ -132,28 +105,34 @@ def skglm(_cache):
         Dictionary(stored, replace(bank.settings, exact=True, exact_gap=gap))
         for gap in (TOLERANCE, 1e-3)
     )
-    atoms, penalty, l1 = best.atoms, best.group_penalty.astype(float), bank.settings.lambda2
-    design = (atoms.codes * atoms.scale[:, None].astype(float)).T
+    atoms = np.flatnonzero(best.atoms.scale).astype(np.int32)
+    design = best.pictures_of(atoms).reshape(len(atoms), -1).astype(float).T
+    group, penalty, l1 = (
+        best.atoms.group.take(atoms),
+        best.penalty.group.astype(float),
+        best.penalty.l1,
+    )
 
     blobs = []
     for clip in validation_clips():
         (_, explanation), *_ = bank.explain_clip(clip.clip(), [1.0])
         blob = next(b for b in explanation.ranking if explanation.blobs.channel[b] == 2)
-        target = best.targets(explanation.signatures)[blob]
-        blobs.append((clip.path.stem, target, explanation.blobs.centre[blob]))
-    few = np.s_[:: len(atoms.group) // 200]
-    warm_up = np.asfortranarray(design[:, few]), atoms.group[few], blobs[0][1].astype(float)
+        blobs.append(
+            (clip.path.stem, explanation.signatures[blob], explanation.blobs.centre[blob, 0])
+        )
+    few = np.s_[:: len(group) // 200]
+    warm_up = np.asfortranarray(design[:, few]), group[few], blobs[0][1].ravel().astype(float)
     run_skglm(*warm_up, penalty, l1, 0.0, 20)
 
     rows, spent_s = [], 0.0
-    for name, target, centre in blobs:
-        optimum = best.solve(target, centre).objective
+    for name, target, x in blobs:
+        optimum = best.solve(target, x).objective
         start = time.perf_counter()
-        rough.solve(target, centre)
+        rough.solve(target, x)
         ours_s, theirs, ratio = time.perf_counter() - start, "not run", "-"
         if spent_s < SKGLM_LIMIT_S / 2:
             goal = optimum * (1 + TOLERANCE)
-            problem = design, atoms.group, target.astype(float), penalty, l1
+            problem = design, group, target.ravel().astype(float), penalty, l1
             seconds, reached = run_skglm(*problem, goal, SKGLM_LIMIT_S)
             spent_s += seconds
             theirs, ratio = f"{on_yardstick(seconds):.1f} s", f"{seconds / ours_s:,.0f}"
@@ -163,39 +142,6 @@ def skglm(_cache):
         rows.append((name, f"{1000 * on_yardstick(ours_s):.0f} ms", theirs, ratio))
     note = f"{design.shape[1]:,} atoms of {design.shape[0]:,} values. {machine_note()}"
     publish(PAGE, "skglm", ["blob from", "exact mode", "skglm", "times faster"], rows, note)
-
-
-def cropped_frames(clip, crop):
-    left, top, right, bottom = crop
-    for frame in clip:
-        picture = frame.rgb((540, 720))
-        height, width = picture.shape[:2]
-        yield picture[round(top * height) : round(bottom * height),
-                      round(left * width) : round(right * width)]  # fmt: skip
-
-
-def paper_size_study(cache):
-    """The training clips, whole and then cropped, until they have the paper's number of frames."""
-    folder = cache / "study"
-    if (folder / "fixations.csv").exists():
-        return folder
-    (folder / "stimuli").mkdir(parents=True, exist_ok=True)
-    training = gazecast.load_study(data_folder() / "hevc").split("train")
-    rows, frames = [("stimulus", "observer", "x", "y", "onset_ms", "duration_ms")], 0
-    for (index, crop), stimulus in ((c, s) for c in enumerate(CROPS) for s in training):
-        if frames >= PAPER_FRAMES:
-            break
-        name, clip, gaze = f"{stimulus.path.stem}-{index}.mp4", stimulus.clip(), stimulus.fixations
-        write_640x480(folder / "stimuli" / name, cropped_frames(clip, crop), clip.fps)
-        left, top, right, bottom = crop
-        x = 640 * (gaze.x / stimulus.width - left) / (right - left)
-        y = 480 * (gaze.y / stimulus.height - top) / (bottom - top)
-        columns = zip(gaze.observer, x, y, gaze.onset_ms, gaze.duration_ms, strict=True)
-        rows += [(name, *row) for row in columns if 0 <= row[1] < 640 and 0 <= row[2] < 480]
-        frames += clip.frame_count - np.ceil(FIRST_MOMENT_S * clip.fps)
-    with (folder / "fixations.csv").open("w", newline="") as file:
-        csv.writer(file).writerows(rows)
-    return folder
 
 
 def paper_size_bank(cache):
@@ -219,32 +165,13 @@ def paper_size(cache):
     publish(PAGE, "paper-size", ["whole process", "measured", "target"], rows, machine_note())
 
 
-def merging(cache):
-    shipped, large = gazecast.load("bank"), gazecast.load(paper_size_bank(cache)[0])
-    parts = [
-        exemplars_of(large, sample, stimulus.name)
-        for stimulus in gazecast.load_study(paper_size_study(cache)).stimuli
-        for sample in samples_of(large, stimulus, EVERY_FRAME_PER_S)
-    ]
-    frames, whole = len(parts), large.replace(arrays=Exemplars.joined(parts).arrays())
-    del parts
-    clips = [channels_and_gaze(shipped, clip) for clip in validation_clips()]
-    banks = {"shipped": shipped, "paper size, merged": large, "paper size, unmerged": whole}
-    rows = [
-        (name, f"{len(bank.exemplars):,}", f"{mean_nss(clips, raw_of(bank)):.3f}")
-        for name, bank in banks.items()
-    ]
-    note = f"The large banks learned from {frames:,} frames. All three use the default solver."
-    publish(PAGE, "merging", ["bank", "exemplars", "raw NSS on validation"], rows, note)
-
-
 if __name__ == "__main__":
-    parts = {"rates": rates, "skglm": skglm, "paper-size": paper_size, "merging": merging}
+    parts = {"rates": rates, "skglm": skglm, "paper-size": paper_size}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", default=list(parts), help="by default all")
-    parser.add_argument("--cache", type=Path, default=Path("gazecast-out/paper-size-bank"))
+    parser.add_argument("--cache", type=Path, default=CACHE)
     parser.add_argument("--write", action="store_true", help="update the docs")
     options = parser.parse_args()
     for name in options.parts:

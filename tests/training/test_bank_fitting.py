@@ -5,9 +5,12 @@ import pytest
 
 import gazecast
 from gazecast.media.images import save_picture
+from gazecast.models.bank.model import Bank
 from gazecast.models.registry import untrained
 from gazecast.training import bank as bank_training
-from gazecast.training.bank import fit_bank, merged
+from gazecast.training.bank import collect_exemplars, exemplars_of, fit_bank, with_exemplars
+from gazecast.training.channel_samples import Sample
+from gazecast.training.merging import merged
 from gazecast.training.regression import fit_regression
 
 from scenes import correlation, square, write_study
@@ -62,16 +65,55 @@ def test_without_extend_the_old_exemplars_go(lovers):
     assert all(name.startswith("white") for name in refitted.exemplars.stimulus)
 
 
-def test_merging_duplicates_counts_them_and_leaves_the_map_as_it_was(lovers):
-    bank = fit_bank(untrained("bank", exact=True), [*lovers["red"], *lovers["white"][:1]] * 5)
-    most = np.bincount(bank.exemplars.channel).max() // 5
-    small = bank.replace(arrays=merged(bank.exemplars, most).arrays())
+def test_merging_counts_every_exemplar_and_leaves_the_map_as_it_was(lovers):
+    empty = untrained("bank", exact=True)
+    bank = with_exemplars(
+        empty, [collect_exemplars(empty, [*lovers["red"], lovers["white"][0]])] * 40
+    )
+    small = with_exemplars(empty.with_settings(most_exemplars=60), [bank.exemplars])
     assert len(small.exemplars) < len(bank.exemplars) / 2
     for block in (False, True):
         kept = small.exemplars.copies[small.exemplars.positive == block].sum()
         assert kept == (bank.exemplars.positive == block).sum()
     picture = red_and_white(85, 235, 120)
     assert correlation(small.raw_map(picture), bank.raw_map(picture)) > 0.999
+
+
+def test_merging_keeps_rare_exemplars_rare():
+    stock = gazecast.load("bank").exemplars
+    distinct = stock[(stock.channel == 1) & ~stock.positive][:101]
+    one_common = distinct[np.maximum(np.arange(-1900, 101), 0)]
+    small = merged(replace(one_common, copies=np.ones(2001, np.int32)), 50)
+    assert (small.centre != distinct.centre[0]).any(axis=1).sum() < 10
+
+
+def test_a_bank_is_calibrated_on_maps_of_stimuli_that_it_has_not_learned_from(lovers, monkeypatch):
+    stimuli = [replace(s, group=group) for s, group in zip(lovers["red"], "aab", strict=True)]
+    known_when_reading, read = {}, Bank.read
+
+    def watched(bank, frames, times_s=None):
+        known_when_reading[frames.path.name] = set(bank.exemplars.stimulus)
+        return read(bank, frames, times_s)
+
+    monkeypatch.setattr(Bank, "read", watched)
+    fitted = fit_bank(untrained("bank"), stimuli)
+    first, second = {"red0.png", "red1.png"}, {"red2.png"}
+    assert known_when_reading == {"red0.png": second, "red1.png": second, "red2.png": first}
+    assert set(fitted.exemplars.stimulus) == first | second
+    assert fitted.still != untrained("bank").still
+
+
+def test_of_a_kept_channel_the_underrated_blob_is_positive_though_the_other_has_the_peak():
+    y, x = np.mgrid[:15, :20] + 0.5
+    left, right = (np.exp(-((x - at) ** 2 + (y - 7) ** 2) / 3, dtype=np.float32) for at in (5, 15))
+    channels = np.stack([0.8 * left + 0.2 * right] * 4)
+    gaze = (0.6 * left + 0.4 * right) / left.sum()
+    found = exemplars_of(untrained("bank", kept_channel="motion"), Sample(channels, gaze, 0), "a")
+    assert dict(zip(found.centre[:, 0].round(), found.positive, strict=True)) == {
+        5: False,
+        15: True,
+    }
+    assert set(found.channel) == {3}
 
 
 def test_a_study_too_large_to_hold_is_merged_on_the_way(lovers, monkeypatch):

@@ -32,7 +32,7 @@ _NOTES = (
     "A signature is the pattern of all channels around a blob, drawn in the channels' colours. "
     "An exemplar is the stored signature of a training blob,",
     "shifted or mirrored as it was used; its number is its coefficient. "
-    "Weight = error left by the exemplars against / error left by the exemplars for.",
+    "The weight grows with: error left by the exemplars against / error left by those for.",
 )
 
 
@@ -110,7 +110,7 @@ def _draw_channel(
         x, y = np.clip(centre, (20, 10), (shape[1] - 20, shape[0] - 10))
         panel.bar(x - 20, y - 9, 40, 18, colour)
         panel.text(x, y, f"{explanation.weights[blob]:.2f}", 13, WHITE, bold=True, align="m")
-    label = f"{name.capitalize()}: {'weights' if own else 'no blobs'}"
+    label = f"{name.capitalize()}: {'weights' if own else 'none weighed'}"
     sheet.text(left, top + 22, label, colour=colour, bold=True)
     sheet.paste(panel.pixels, left, top + _TITLE)
 
@@ -121,8 +121,8 @@ def _draw_evidence(
     verdict, channel = explanation.verdicts[blob], explanation.blobs.channel[blob]
     sheet.badge(MARGIN + 14, top + 28, rank, series_colour(channel), 12)
     headline = (
-        f"{explanation.channel_names[channel].capitalize()} blob: weight {verdict.weight:.2f}, "
-        f"{explanation.shares[blob]:.0%} of the map"
+        f"{explanation.channel_names[channel].capitalize()} blob: "
+        f"weight {explanation.weights[blob]:.2f}, {explanation.shares[blob]:.0%} of the map"
     )
     sheet.text(MARGIN + 38, top + 28, headline, bold=True)
     tiles_top = top + 2 * _TITLE

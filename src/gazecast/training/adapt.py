@@ -8,9 +8,6 @@ from gazecast.models.base import Model
 from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 from gazecast.training.calibration import calibrate
-from gazecast.training.holdout import split_by_group
-
-_FEWEST_TO_CALIBRATE_APART = 4
 
 
 def adapt(
@@ -54,16 +51,10 @@ def _readout(model: Any, stimuli: Sequence[Stimulus], _extend: bool) -> Model[An
 
 
 def _bank(model: Any, stimuli: Sequence[Stimulus], extend: bool) -> Model[Any]:
-    from gazecast.models.bank.model import Bank
     from gazecast.training.bank import fit_bank
 
-    bank: Bank = model
-    if len({(stimulus.study, stimulus.group) for stimulus in stimuli}) < _FEWEST_TO_CALIBRATE_APART:
-        return calibrate(fit_bank(bank, stimuli, extend=extend), stimuli, cautious=True)
-    # A bank recognises its own exemplars, so calibrating on those would make it too sure.
-    first, second = split_by_group(stimuli, 0.4)
-    partial = calibrate(fit_bank(bank, first, extend=extend), second, cautious=True)
-    return fit_bank(partial, second, extend=True) if second else partial
+    fitted: Model[Any] = fit_bank(model, stimuli, extend=extend)
+    return fitted
 
 
 _LEARNERS = {

@@ -29,10 +29,33 @@ def test_the_raw_map_is_the_weighted_sum_of_the_explained_blobs(bank):
     np.testing.assert_allclose(unweighted, explanation.blob_maps.sum(axis=0), atol=1e-6)
 
 
-def test_exact_mode_meets_its_gap_and_the_default_is_close_to_it(bank):
-    exact = bank.with_settings(exact=True).explain(photo("coffee"))
-    assert max(verdict.solution.gap for verdict in exact.verdicts) <= 0.001
-    assert correlation(exact.raw, bank.explain(photo("coffee")).raw) > 0.95
+def test_exact_mode_meets_its_gap_and_the_default_is_within_a_twentieth_of_it(bank):
+    exact, quick = (
+        [v for name in ("coffee", "chelsea", "rocket") for v in model.explain(photo(name)).verdicts]
+        for model in (bank.with_settings(exact=True), bank)
+    )
+    assert max(verdict.solution.gap for verdict in exact) <= 0.001
+    best, found = (
+        np.array([(v.solution.objective, v.weight) for v in vs]) for vs in (exact, quick)
+    )
+    assert (found[:, 0] >= 0.999 * best[:, 0]).all()
+    assert (np.median(np.abs(found / best - 1), axis=0) < 0.05).all()
+
+
+def test_a_bank_that_version_0_1_0_fitted_predicts_what_it_did(data):
+    cases = data.parent / "cases"
+    if not cases.is_dir():
+        pytest.skip("needs the files that version 0.1.0 wrote")
+    old, expected = (
+        read(cases / "released" / name)
+        for read, name in ((gazecast.load, "bank.gazecast"), (np.load, "expected.npz"))
+    )
+    with expected:
+        assert (
+            correlation(old.predict(cases / "media/left.png").grid, expected["bank_still"]) > 0.99
+        )
+        *_, last = old.stream(cases / "media/plain.mp4")
+        assert correlation(last.grid, expected["bank_clip"]) > 0.99
 
 
 @pytest.mark.parametrize("name", ["bank", "regression"])
@@ -65,11 +88,12 @@ def test_threads_that_share_a_bank_get_the_same_maps(bank):
     np.testing.assert_array_equal(together, [bank.raw_map(picture) for picture in pictures])
 
 
-def test_bank_neural_adds_the_maps_of_gamma_and_neural():
-    explanation = gazecast.load("bank-neural").explain(photo())
-    assert explanation.channel_names[4:] == ("gamma", "neural")
-    for name, channel in zip(("gamma", "neural"), explanation.channels[4:], strict=True):
-        assert peak(channel) == pytest.approx(peak(gazecast.load(name).raw_map(photo())), abs=0.07)
+def test_a_kept_channel_comes_back_when_weights_are_equal(bank):
+    kept = bank.with_settings(kept_channel="intensity", weight_power=0).explain(photo())
+    assert set(kept.blobs.channel) == {1}
+    np.testing.assert_allclose(kept.raw, kept.channels[1], atol=1e-6)
+    with pytest.raises(gazecast.GazecastError, match="kept_channel must be one of colour"):
+        bank.with_settings(kept_channel="smell").predict(photo())
 
 
 def test_gains_scale_a_channels_blobs_and_must_match_the_channels(bank):

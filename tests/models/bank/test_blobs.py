@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
-from gazecast.models.bank.blobs import Blobs, find_blobs, render
-from gazecast.models.bank.signatures import basis, encode, moved, moves, signatures
+from gazecast.models.bank.blobs import Blobs, find_blobs, render, territories
+from gazecast.models.bank.equations import decayed_maps
 
 GRID = (15, 20)
 CELLS = np.dstack(np.meshgrid(np.arange(20) + 0.5, np.arange(15) + 0.5))
@@ -58,7 +58,7 @@ def test_a_blob_is_rendered_as_a_normal_density_times_its_mass():
 def test_signatures_follow_equation_1():
     blobs = blobs_of(bell(4, 5) + bell(12, 5), bell(7, 9))
     bells = render(blobs, GRID)
-    found = signatures(blobs, bells, channels=2, decay_cells=3)
+    found = decayed_maps(blobs, bells, channels=2, sigma_cells=3)
     for reference, signature in zip(blobs.centre, found, strict=True):
         expected = np.zeros((2, *GRID))
         for channel, centre, values in zip(blobs.channel, blobs.centre, bells, strict=True):
@@ -66,13 +66,7 @@ def test_signatures_follow_equation_1():
         np.testing.assert_allclose(signature, expected / np.linalg.norm(expected), atol=1e-6)
 
 
-def test_the_papers_shifts_and_flip_make_26_atoms():
-    assert len({tuple(move) for move in moves(3)}) == 26
-    np.testing.assert_allclose(moved(bell(6, 7)[None], 2, 0, 1)[0], bell(16, 7), atol=1e-6)
-    np.testing.assert_allclose(moved(bell(6, 7)[None], 0, -3, 0)[0], bell(6, 4), atol=1e-6)
-
-
-def test_compression_keeps_the_inner_products_of_smooth_patterns():
-    patterns = np.stack([bell(6, 7, 3), bell(8, 6, 4), bell(15, 9, 3)])[:, None]
-    codes, flat = encode(patterns, basis(GRID, 64)), patterns.reshape(3, -1)
-    np.testing.assert_allclose(codes @ codes.T, flat @ flat.T, atol=3e-4)
+def test_territories_share_out_every_cell_and_meet_between_their_blobs():
+    left, right = territories(render(blobs_of(bell(6, 7.5) + bell(14, 7.5)), GRID))
+    np.testing.assert_allclose(left + right, 1, rtol=1e-5)
+    assert left[7, 5:10].min() > 0.9 and right[7, 10:15].min() > 0.9

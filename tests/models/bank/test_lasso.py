@@ -6,16 +6,21 @@ from skglm.datafits import QuadraticGroup
 from skglm.penalties import WeightedL1GroupL2
 from skglm.solvers import GroupBCD
 
-from gazecast.models.bank.lasso import Atoms, Effort, largest, solve
+from gazecast.models.bank.atoms import Atoms
+from gazecast.models.bank.lasso import Penalty, Round, largest, solve
 
-EXACT = Effort(gap=1e-4, rounds=300, sweeps=24, newcomers=16)
+GAP = 1e-4
+EXACT = [Round(None, 16 * (1 + finished // 3), 24) for finished in range(300)]
 
 
 def atoms_of(codes, group, copies=None):
+    """Patterns that are never moved."""
     codes = np.asarray(codes, np.int8)
     scale = 1 / np.linalg.norm(codes.astype(np.float32), axis=1)
     copies = np.ones(len(codes)) if copies is None else copies
-    return Atoms(codes, scale, np.asarray(group, np.int32), np.asarray(copies, np.float32))
+    unmoved = np.zeros(1, np.int32), np.full((1, codes.shape[1]), -1, np.int8)
+    about = scale[None], np.array([group], np.int32), np.array([copies], np.float32)
+    return Atoms(codes, codes.T.copy(), *unmoved, *about)
 
 
 def problem(seed, count=120, length=30, groups=6):
@@ -28,27 +33,27 @@ def problem(seed, count=120, length=30, groups=6):
     return atoms, (target / np.linalg.norm(target)).astype(np.float32)
 
 
-def run(atoms, target, penalty, l1, effort=EXACT):
-    pool = np.arange(len(atoms.codes), dtype=np.int32)
-    solution = solve(atoms, pool, target, np.asarray(penalty, np.float32), l1, effort)
-    dense = np.zeros(len(pool))
+def run(atoms, target, penalty, l1, rounds=EXACT, gap=GAP):
+    penalty, among = Penalty(np.asarray(penalty, np.float32), l1), range(len(atoms.patterns))
+    solution = solve(atoms, target, penalty, rounds, among=among, gap=gap)
+    dense = np.zeros(len(among))
     dense[solution.atoms] = solution.coefficients
     return solution, dense
 
 
 def matrix(atoms):
-    return (atoms.codes * atoms.scale[:, None].astype(float)).T
+    return atoms.patterns.T * atoms.scale.astype(float)
 
 
 def objective(atoms, target, penalty, l1, coefficients):
-    norms = np.sqrt(np.bincount(atoms.group, coefficients**2, len(penalty)))
+    norms = np.sqrt(np.bincount(atoms.group[0], coefficients**2, len(penalty)))
     error = matrix(atoms) @ coefficients - target
     return error @ error / 2 + norms @ penalty + l1 * np.abs(coefficients).sum()
 
 
 def by_skglm(atoms, target, penalty, l1):
-    count = len(atoms.codes)
-    starts = np.searchsorted(atoms.group, np.arange(len(penalty) + 1)).astype(np.int32)
+    count = len(atoms.patterns)
+    starts = np.searchsorted(atoms.group[0], np.arange(len(penalty) + 1)).astype(np.int32)
     indices = np.arange(count, dtype=np.int32)
     # skglm divides the squared error by the number of rows.
     terms = WeightedL1GroupL2(1 / len(target), penalty, np.full(count, l1), starts, indices)
@@ -70,23 +75,32 @@ def test_agrees_with_skglm(seed, lambda1, l1):
 
     solution, coefficients = run(atoms, target, penalty, l1)
 
-    assert solution.gap <= EXACT.gap
+    assert solution.gap <= GAP
     assert solution.objective == pytest.approx(optimum, rel=2e-4)
     np.testing.assert_allclose(coefficients, reference, atol=3e-3)
 
 
-@given(st.integers(0, 10_000), st.floats(0.003, 0.5), st.floats(0.003, 0.3), st.integers(0, 3))
-def test_the_gap_bounds_the_optimum_however_early_the_solver_stops(seed, lambda1, l1, rounds):
+@given(st.integers(0, 10_000), st.floats(0.003, 0.5), st.floats(0.003, 0.3), st.floats(0.001, 1))
+def test_the_gap_bounds_the_optimum_however_early_the_solver_stops(seed, lambda1, l1, gap):
     atoms, target = problem(seed)
     penalty = np.full(6, lambda1)
     best, _ = run(atoms, target, penalty, l1)
-    rough, coefficients = run(atoms, target, penalty, l1, Effort(0.0, rounds, 2, 8))
+    rough, coefficients = run(atoms, target, penalty, l1, gap=gap)
 
-    assert best.gap <= EXACT.gap
+    assert best.gap <= GAP
+    assert rough.gap <= gap
     assert rough.objective == pytest.approx(
         objective(atoms, target, penalty, l1, coefficients), rel=1e-4
     )
     assert rough.objective * (1 - rough.gap) <= best.objective * (1 + 1e-5)
+
+
+def test_a_scan_of_the_largest_values_comes_close_but_proves_nothing():
+    atoms, target = problem(6)
+    best, _ = run(atoms, target, np.full(6, 0.05), 0.02)
+    quick, _ = run(atoms, target, np.full(6, 0.05), 0.02, [Round(15, 40, 6)] * 4)
+    assert best.objective * (1 - GAP) <= quick.objective < best.objective * 1.05
+    assert quick.gap == 1
 
 
 def test_orthogonal_atoms_give_the_closed_form():
@@ -101,10 +115,10 @@ def test_an_atom_with_copies_acts_as_that_many_atoms():
     atoms, target = problem(4, count=40)
     copies = np.random.default_rng(0).integers(1, 6, 40)
     original = np.repeat(np.arange(40), copies)
-    repeated = atoms_of(atoms.codes[original], atoms.group[original])
+    repeated = atoms_of(atoms.patterns[original], atoms.group[0, original])
     penalty = np.full(6, 0.1)
 
-    merged, totals = run(atoms_of(atoms.codes, atoms.group, copies), target, penalty, 0.02)
+    merged, totals = run(atoms_of(atoms.patterns, atoms.group[0], copies), target, penalty, 0.02)
     spelled_out, parts = run(repeated, target, penalty, 0.02)
 
     assert merged.objective == pytest.approx(spelled_out.objective, rel=2e-4)

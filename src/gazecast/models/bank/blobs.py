@@ -78,6 +78,11 @@ def render(blobs: Blobs, shape: tuple[int, int]) -> Floats:
     return np.asarray(bell * blobs.mass[:, None, None] / (2 * np.pi * np.sqrt(determinant)))
 
 
+def territories(gaussians: Floats) -> Floats:
+    """Share each cell out among the blobs, as their Gaussians do. The maps add up to 1."""
+    return np.asarray(gaussians / gaussians.sum(axis=0))
+
+
 @kernel
 def _cluster(
     weight: Floats, mean_x: Array, mean_y: Array, same_mode_cells: float

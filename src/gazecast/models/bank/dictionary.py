@@ -1,163 +1,141 @@
-"""One channel's blocked dictionary (sections 2.2.3 and 2.4), and its verdict on a blob (2.3)."""
-
-from typing import NamedTuple
+"""One channel's blocked dictionary (sections 2.2.3 and 2.4)."""
 
 import numpy as np
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.models.bank import lasso
+from gazecast.models.bank.atoms import Atoms, have_twins, spell_out, sum_by_label
 from gazecast.models.bank.channels import GRID
-from gazecast.models.bank.compiled import Floats, Indices, kernel
+from gazecast.models.bank.compiled import Floats, Indices
 from gazecast.models.bank.exemplars import Exemplars
 from gazecast.models.bank.settings import BankSettings
-from gazecast.models.bank.signatures import basis, encode, moved, moves, unit_length
 
 # The default solver's shortcuts. docs/fixation-bank.md has what they cost.
-COSINES_A_CHANNEL = 64
-_REACH_CELLS = 4
-_POOL_ATOMS = 1024
-_QUICK = lasso.Effort(gap=0.01, rounds=3, sweeps=8, newcomers=96)
+_REACH_COLUMNS = 6
+_QUICK = (
+    lasso.Round(scanned=32, newcomers=96, sweeps=3),
+    lasso.Round(scanned=128, newcomers=200, sweeps=5),
+    lasso.Round(scanned=128, newcomers=200, sweeps=5),
+    lasso.Round(scanned=160, newcomers=150, sweeps=7),
+)
+# An idle group may need many atoms at once to pay its penalty, so the working set keeps growing.
+_EXACT = tuple(lasso.Round(None, 200 * (1 + finished // 3), 16) for finished in range(500))
 
-_EXACT_ROUNDS = 500
-_EXEMPLARS_AT_ONCE = 128
-
-
-class Verdict(NamedTuple):
-    """How a dictionary reconstructs one blob's signature."""
-
-    weight: float
-    """Equation 3."""
-    positive_error: float
-    negative_error: float
-    solution: lasso.Solution
-    shared: Array
-    """Which of the solution's atoms were ignored for having a twin in the other block."""
+_PADDED_ROWS = 16
+"""Makes a vector a whole number of the processor's widest loads."""
 
 
 class Dictionary:
     """The exemplars of one channel with all their shifts and flips, as atoms in groups.
 
-    Atoms are sorted by the cell of their blob, so those near a place are a few runs.
+    An exemplar and its mirror image are two patterns. They are sorted from left to right, so those
+    near a blob are one run.
     """
 
     def __init__(self, exemplars: Exemplars, settings: BankSettings) -> None:
         self.exemplars, self._settings = exemplars, settings
-        self._basis = basis(GRID, None if settings.exact else COSINES_A_CHANNEL)
-        self._moves = moves(settings.shift_cells)
-        shift_x, shift_y, flipped = self._moves.T
-        x, y = exemplars.centre.T[:, :, None]
-        x, y = np.where(flipped, GRID[1] - x, x) + shift_x, y + shift_y
+        centre = np.concatenate([exemplars.centre, exemplars.centre * [-1, 1] + [GRID[1], 0]])
+        order = np.argsort(centre[:, 0], kind="stable")
+        self._x = centre[order, 0]
+        self._exemplar_of = np.tile(np.arange(len(exemplars)), 2)[order]
+        signatures = np.concatenate([exemplars.signature, exemplars.signature[..., ::-1]])[order]
 
+        moves = shifts(settings.shift_cells)
+        x, y = np.moveaxis(centre[order] + moves[:, None], 2, 0)
         inside = (x >= 0) & (x < GRID[1]) & (y >= 0) & (y < GRID[0])
-        exemplar, move = np.nonzero(inside)
-        cell = y[inside].astype(int) * GRID[1] + x[inside].astype(int)
-        order = np.argsort(cell, kind="stable")
-        self.exemplar_of, self._move_of = exemplar[order], move[order]
-        self.positive: Array = exemplars.positive[self.exemplar_of]
-        self._first_of_cell = np.searchsorted(cell[order], np.arange(GRID[0] * GRID[1] + 1))
-        self._every_atom = np.arange(len(order), dtype=np.int32)
+        self._places = settings.group_rows * settings.group_columns
+        group = inside * self._group(x, y, exemplars.positive[self._exemplar_of])
+        copies = (inside * exemplars.copies[self._exemplar_of]).astype(np.float32)
+        self.atoms = _shifted_atoms(signatures, moves, group, copies)
 
-        group = self._group(x[inside][order], y[inside][order])
-        copies = exemplars.copies[self.exemplar_of].astype(np.float32)
-        self.atoms = lasso.Atoms(*self._codes(), group, copies)
-        sizes = np.bincount(group, copies, 2 * settings.group_rows * settings.group_columns)
-        self.group_penalty = (settings.lambda1 * np.sqrt(np.maximum(sizes, 1))).astype(np.float32)
+        sizes = np.bincount(group.ravel(), copies.ravel(), 2 * self._places)
+        if settings.even_groups:
+            by_block = sizes.reshape(2, self._places)
+            sizes = np.outer(by_block.sum(axis=1), by_block.sum(axis=0)).ravel() / (
+                sizes.sum() or 1
+            )
+        group_penalty = settings.lambda1 * np.sqrt(np.maximum(sizes, 1))
+        self.penalty = lasso.Penalty(group_penalty.astype(np.float32), settings.lambda2)
 
-    def targets(self, signatures: Floats) -> Floats:
-        """Signatures in the coordinates of the atoms."""
-        return unit_length(encode(signatures, self._basis))
-
-    def weigh(self, target: Floats, centre: Floats) -> Verdict:
-        """Solve equation 2 for the blob at `centre`, and compare what each block explains."""
-        solution = self.solve(target, centre)
-        chosen = self.atoms.codes[solution.atoms] * self.atoms.scale[solution.atoms, None]
-        positive = self.positive[solution.atoms]
-        twins = chosen[positive] @ chosen[~positive].T > self._settings.shared_similarity
-        shared = np.empty(len(chosen), bool)
-        shared[positive], shared[~positive] = twins.any(axis=1), twins.any(axis=0)
-        by_block = np.array([positive, ~positive]) * (solution.coefficients * ~shared)
-        positive_error, negative_error = np.linalg.norm(by_block @ chosen - target, axis=1).tolist()
-        weight = negative_error / (positive_error + self._settings.epsilon)
-        return Verdict(weight, positive_error, negative_error, solution, shared)
-
-    def solve(self, target: Floats, centre: Floats) -> lasso.Solution:
-        """Equation 2, over every atom in exact mode and otherwise over the likeliest."""
-        settings = self._settings
-        if settings.exact:
-            pool, effort = self._every_atom, lasso.Effort(settings.exact_gap, _EXACT_ROUNDS, 24, 96)
-        else:
-            pool, effort = self._most_alike(target, centre), _QUICK
-        solution = lasso.solve(
-            self.atoms, pool, target, self.group_penalty, settings.lambda2, effort
-        )
-        if settings.exact and solution.gap > settings.exact_gap:
+    def solve(self, signature: Floats, x: float) -> lasso.Solution:
+        """The sparse group lasso for the signature of a blob in column `x`."""
+        problem = self.atoms, as_vectors(signature), self.penalty
+        if not self._settings.exact:
+            near = self._x.searchsorted([x - _REACH_COLUMNS, x + _REACH_COLUMNS]).tolist()
+            return lasso.solve(*problem, _QUICK, among=range(*near))
+        gap = self._settings.exact_gap
+        solution = lasso.solve(*problem, _EXACT, among=range(len(self._x)), gap=gap)
+        if solution.gap > gap:
             raise GazecastError(
-                f"exact mode stopped at a duality gap of {solution.gap:.2g}; "
+                f"exact mode did not reach a duality gap of {gap:g}; "
                 "raise exact_gap, lambda1 or lambda2"
             )
         return solution
 
-    def picture_of(self, atom: int) -> Floats:
-        """An atom as channels x rows x columns, with a peak of about 1."""
-        signature = self.exemplars.signature[self.exemplar_of[atom]]
-        return moved(signature / np.float32(127), *self._moves[self._move_of[atom]])
+    def by_block(self, solution: lasso.Solution) -> tuple[Floats, Floats, Array]:
+        """What the positive block reconstructs, what the negative does, and the shared atoms.
 
-    def _most_alike(self, target: Floats, centre: Floats) -> Indices:
-        column, row = int(centre[0]), int(centre[1])
-        runs = []
-        for other in range(max(row - _REACH_CELLS, 0), min(row + _REACH_CELLS + 1, GRID[0])):
-            reach = int((_REACH_CELLS**2 - (other - row) ** 2) ** 0.5)
-            left, right = max(column - reach, 0), min(column + reach + 1, GRID[1])
-            first = self._first_of_cell[other * GRID[1] :]
-            runs.append(self._every_atom[first[left] : first[right]])
-        near = np.concatenate(runs)
-        likeness = lasso.correlate(self.atoms.codes, self.atoms.scale, near, target)
-        return np.asarray(near[lasso.largest(likeness, _POOL_ATOMS)])
+        Those have a twin in the other block, and count for neither (section 2.4).
+        """
+        values, scale, group, _ = spell_out(self.atoms, solution.atoms)
+        block, column = group // self._places, values.shape[1] // GRID[1]
+        shared = have_twins(values, scale, block == 0, self._settings.shared_similarity, column)
+        amounts = solution.coefficients * scale * ~shared
+        positive, negative = as_maps(sum_by_label(values, amounts, block, 2))
+        return positive, negative, shared
 
-    def _group(self, x: Array, y: Array) -> Indices:
+    def exemplar_of(self, atoms: Indices) -> Array:
+        """The index in `exemplars` of each atom's original."""
+        return np.asarray(self._exemplar_of[atoms % len(self._x)])
+
+    def pictures_of(self, atoms: Indices) -> Floats:
+        """Atoms x channels x rows x columns, each of unit length."""
+        values, scale, _, _ = spell_out(self.atoms, atoms)
+        return as_maps(values * scale[:, None])
+
+    def _group(self, x: Array, y: Array, positive: Array) -> Indices:
         rows, columns = self._settings.group_rows, self._settings.group_columns
         place = (y * rows / GRID[0]).astype(int) * columns + (x * columns / GRID[1]).astype(int)
-        return np.asarray(place + rows * columns * ~self.positive, dtype=np.int32)
-
-    def _codes(self) -> tuple[Array, Floats]:
-        """Each atom's int8 coordinates, and the factor that gives it unit length."""
-        signatures, count = self.exemplars.signature, len(self.exemplar_of)
-        channels, size = signatures.shape[1], len(self._basis)
-        # Moving the basis back equals moving every exemplar, and is done once.
-        unmoved = np.concatenate(
-            [moved(self._basis, x if flip else -x, -y, flip) for x, y, flip in self._moves]
-        )
-        atom_of = np.full((len(signatures), len(self._moves)), -1, np.int32)
-        atom_of[self.exemplar_of, self._move_of] = self._every_atom
-        codes, scale = np.empty((count, channels * size), np.int8), np.empty(count, np.float32)
-        for start in range(0, len(signatures), _EXEMPLARS_AT_ONCE):
-            batch = slice(start, start + _EXEMPLARS_AT_ONCE)
-            values = encode(signatures[batch], unmoved).reshape(
-                -1, channels, len(self._moves), size
-            )
-            _store(values, atom_of[batch], codes, scale)
-        return codes, scale
+        return np.asarray(place + self._places * ~positive, dtype=np.int32)
 
 
-@kernel
-def _store(values: Floats, atom_of: Indices, codes: Array, scale: Floats) -> None:
-    """Round exemplars x channels x moves x coordinates into the rows that `atom_of` names."""
-    exemplars, channels, move_count, size = values.shape
-    for e in range(exemplars):
-        for move in range(move_count):
-            atom = atom_of[e, move]
-            if atom < 0:
-                continue
-            peak = np.int32(1)
-            for channel in range(channels):
-                for k in range(size):
-                    peak = max(peak, np.int32(abs(values[e, channel, move, k]) + np.float32(0.999)))
-            gain, energy = np.float32(127 / peak), np.float32(1e-12)
-            for channel in range(channels):
-                row, code = values[e, channel, move], codes[atom, channel * size :]
-                for k in range(size):
-                    rounded = np.rint(row[k] * gain)
-                    code[k] = np.int8(rounded)
-                    energy += rounded * rounded
-            scale[atom] = 1 / np.sqrt(energy)
+def shifts(shift_cells: int) -> Array:
+    """The shifts of section 2.4, as rows of x and y: none, then some way in each direction."""
+    steps = [step for step in range(-shift_cells, shift_cells + 1) if step]
+    return np.array([(0, 0), *((step, 0) for step in steps), *((0, step) for step in steps)])
+
+
+def as_vectors(maps: Array) -> Array:
+    """Channels x rows x columns, on the last axes, laid out column by column."""
+    *others, channels, rows, columns = maps.shape
+    vectors = np.zeros((*others, columns, _PADDED_ROWS, channels), maps.dtype)
+    vectors[..., :rows, :] = maps.swapaxes(-1, -3)
+    return vectors.reshape(*others, columns * _PADDED_ROWS * channels)
+
+
+def as_maps(vectors: Array) -> Array:
+    """Undo `as_vectors`."""
+    *others, length = vectors.shape
+    by_column = vectors.reshape(*others, GRID[1], _PADDED_ROWS, length // (GRID[1] * _PADDED_ROWS))
+    return by_column[..., : GRID[0], :].swapaxes(-1, -3)
+
+
+def _shifted_atoms(signatures: Array, moves: Array, group: Indices, copies: Floats) -> Atoms:
+    """In `as_vectors`' layout a shift is an offset, and a mask for what wraps around."""
+    channels, (x, y) = signatures.shape[1], moves.T
+    steps = (x * _PADDED_ROWS + y) * channels
+    margin = int(steps.max())
+    patterns = np.pad(as_vectors(signatures.astype(np.int8)), ((0, 0), (margin, margin)))
+
+    def staying(step_x: Array, step_y: Array) -> Array:
+        rows, columns = np.indices(GRID)
+        rows, columns = rows + step_y[:, None, None], columns + step_x[:, None, None]
+        return np.asarray((rows >= 0) & (rows < GRID[0]) & (columns >= 0) & (columns < GRID[1]))
+
+    visible = -as_vectors(np.repeat(staying(-x, -y)[:, None], channels, axis=1).astype(np.int8))
+    energy_by_cell = np.einsum("pcyx,pcyx->pyx", signatures, signatures, dtype=np.float32)
+    energy = np.tensordot(staying(x, y).astype(np.float32), energy_by_cell, ((1, 2), (1, 2)))
+    scale = ((copies > 0) / np.sqrt(np.maximum(energy, 1))).astype(np.float32)
+    offset = (margin - steps).astype(np.int32)
+    return Atoms(patterns, np.ascontiguousarray(patterns.T), offset, visible, scale, group, copies)

@@ -39,6 +39,19 @@ class Exemplars:
         return {column.name: getattr(self, column.name) for column in fields(self)}
 
     @classmethod
+    def none(cls, channels: int) -> Self:
+        """An empty bank."""
+        return cls(
+            signature=np.zeros((0, channels, *GRID), np.int8),
+            channel=np.zeros(0, np.int32),
+            centre=np.zeros((0, 2), np.float32),
+            positive=np.zeros(0, bool),
+            copies=np.zeros(0, np.int32),
+            stimulus=np.zeros(0, str),
+            time_s=np.zeros(0, np.float32),
+        )
+
+    @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """All of `parts`, in order."""
         columns = zip(*(part.arrays().values() for part in parts), strict=True)
@@ -59,6 +72,13 @@ class Exemplars:
             "time_s": ("f", (count,)),
         }
         found = {name: (a.dtype.kind, a.shape) for name, a in stored.arrays().items()}
-        if found != expected or (stored.copies < 1).any():
+        if found != expected or (stored.copies < 1).any() or not np.isfinite(stored.centre).all():
             raise GazecastError("the model file is damaged: its exemplars do not fit together")
         return stored
+
+
+def quantise(values: Array) -> Array:
+    """Scale each item of the first axis to a largest magnitude of 127, as int8."""
+    others = tuple(range(1, values.ndim))
+    peak = np.abs(values).max(axis=others, keepdims=True, initial=1e-30)
+    return np.asarray(np.rint(values * (127 / peak)), dtype=np.int8)

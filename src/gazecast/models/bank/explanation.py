@@ -7,7 +7,20 @@ import numpy as np
 
 from gazecast.arrays import Array, Map
 from gazecast.models.bank.blobs import Blobs
-from gazecast.models.bank.dictionary import Dictionary, Verdict
+from gazecast.models.bank.dictionary import Dictionary
+from gazecast.models.bank.lasso import Solution
+
+
+class Verdict(NamedTuple):
+    """How a dictionary reconstructs one blob's signature."""
+
+    weight: float
+    """Equation 3, before `weight_power`."""
+    positive_error: float
+    negative_error: float
+    solution: Solution
+    shared: Array
+    """Which of the solution's atoms were ignored for having a twin in the other block."""
 
 
 class Witness(NamedTuple):
@@ -33,14 +46,10 @@ class Explanation:
     """What each blob adds to the raw map at a weight of 1."""
     signatures: Array
     weights: Array
+    raw: Map
     verdicts: tuple[Verdict, ...]
     """One a blob; none if the model does not reweight."""
     dictionaries: tuple[Dictionary, ...]
-
-    @property
-    def raw(self) -> Map:
-        """Equation 4: the weighted sum of the blobs."""
-        return np.tensordot(self.weights, self.blob_maps, 1)
 
     @property
     def shares(self) -> Array:
@@ -59,16 +68,17 @@ class Explanation:
             return []
         verdict, dictionary = self.verdicts[blob], self.dictionaries[self.blobs.channel[blob]]
         atoms, coefficients = verdict.solution.atoms, verdict.solution.coefficients
-        counted = (dictionary.positive[atoms] == positive) & ~verdict.shared
-        atoms, coefficients = atoms[counted], coefficients[counted]
-        exemplar_of = dictionary.exemplar_of[atoms]
+        exemplar_of = dictionary.exemplar_of(atoms)
+        counted = (dictionary.exemplars.positive[exemplar_of] == positive) & ~verdict.shared
+        exemplar_of, coefficients = exemplar_of[counted], coefficients[counted]
+        pictures = dictionary.pictures_of(atoms[counted])
         totals = np.bincount(exemplar_of, coefficients)
         return [
             Witness(
                 str(dictionary.exemplars.stimulus[exemplar]),
                 float(dictionary.exemplars.time_s[exemplar]),
                 float(totals[exemplar]),
-                dictionary.picture_of(atoms[np.argmax(coefficients * (exemplar_of == exemplar))]),
+                pictures[np.argmax(coefficients * (exemplar_of == exemplar))],
             )
             for exemplar in np.argsort(-totals, kind="stable")[:most]
             if totals[exemplar] > 0

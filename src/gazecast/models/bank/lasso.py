@@ -2,9 +2,10 @@
 
     minimise 1/2 |D b - s|^2 + sum_g w_g |b_g|_2 + l1 |b|_1
 
-Each round scans the pool of atoms for those that break the optimality conditions, adds
-the worst to a small working set, and runs coordinate descent there. The same scan gives
-the duality gap, which bounds the distance to the optimum over the pool.
+Each round scans the atoms for those that break the optimality conditions, adds the worst to a
+small working set, and runs coordinate descent there. Most of a residual lies in few of its values,
+so a scan of only those finds nearly the same atoms. A scan of all of them also gives the duality
+gap, which bounds the distance to the optimum.
 
 Within the working set, w |b_g| is replaced by the ridge |b_g|^2 / (2 t_g) that touches it
 at t_g = |b_g| / w. Unlike a gradient step, a coordinate step does not shrink when hundreds
@@ -14,36 +15,46 @@ An atom may stand for m identical ones. They share its coefficient equally at th
 so it adds |b| to the l1 norm and b^2 / m to its group's squared norm.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gazecast.arrays import Array
+from gazecast.models.bank.atoms import (
+    Atoms,
+    Bytes,
+    add_row,
+    correlate,
+    row_product,
+    spell_out,
+    sum_by_label,
+)
 from gazecast.models.bank.compiled import Floats, Indices, kernel
 
 _BINS = 512
 _NEW_GROUP_SHARE = 0.01
+_OVERSHOOT = 1.3
+_RESCALING_SWEEPS = 40
+_CACHE_LINE_BYTES = 64
 
 
-class Atoms(NamedTuple):
-    """A dictionary. Atom j is `codes[j] * scale[j]` and has unit length."""
+class Round(NamedTuple):
+    """How hard one round works."""
 
-    codes: NDArray[np.int8]
-    scale: Floats
-    group: Indices
-    copies: Floats
-
-
-class Effort(NamedTuple):
-    """How hard the solver works. It stops at `gap` or after `rounds`."""
-
-    gap: float
-    """Duality gap, as a share of the objective."""
-    rounds: int
-    sweeps: int
-    """Passes over the working set in a round."""
+    scanned: int | None
+    """How many of the residual's largest values the scan reads; None for all."""
     newcomers: int
-    """The fewest atoms that a round adds to the working set."""
+    """The most atoms that join the working set."""
+    sweeps: int
+    """Passes over the working set."""
+
+
+class Penalty(NamedTuple):
+    """The weights of the two norms."""
+
+    group: Floats
+    l1: float
 
 
 class Solution(NamedTuple):
@@ -53,64 +64,61 @@ class Solution(NamedTuple):
     coefficients: Floats
     objective: float
     gap: float
-    """The optimum over the pool is at least `objective * (1 - gap)`."""
+    """The optimum is at least `objective * (1 - gap)`. It is 1 unless a full scan proved more."""
 
 
 def solve(
-    atoms: Atoms, pool: Indices, target: Floats, group_penalty: Floats, l1: float, effort: Effort
+    atoms: Atoms,
+    target: Floats,
+    penalty: Penalty,
+    rounds: Sequence[Round],
+    *,
+    among: range,
+    gap: float = 0.0,
 ) -> Solution:
-    """Reconstruct `target` from the atoms that `pool` lists."""
-    group, copies = atoms.group[pool], atoms.copies[pool]
-    coefficients = np.zeros(len(pool), np.float32)
-    residual = target.copy()
-    for finished_rounds in range(effort.rounds + 1):
-        pull = correlate(atoms.codes, atoms.scale, pool, residual)
-        objective, bound, priority = _assess(
-            pull, coefficients, group, copies, group_penalty, l1, target, residual
-        )
-        if objective - bound <= effort.gap * objective or finished_rounds == effort.rounds:
-            break
-        in_use = int(np.count_nonzero(coefficients))
-        # An idle group may need many atoms at once to pay its penalty, so the set keeps growing.
-        newcomers = max(in_use, effort.newcomers * (1 + finished_rounds // 3))
-        working = largest(priority, in_use + newcomers)
-        _descend(
-            atoms, pool, working, coefficients, group_penalty, l1, target, residual, effort.sweeps
-        )
-    chosen = np.flatnonzero(coefficients)
-    gap = max(objective - bound, 0.0) / objective if objective else 0.0
-    return Solution(pool[chosen], coefficients[chosen], objective, gap)
-
-
-@kernel
-def correlate(codes: NDArray[np.int8], scale: Floats, pool: Indices, vector: Floats) -> Floats:
-    """Return the inner product of `vector` with each atom of `pool`."""
-    products = np.empty(len(pool), np.float32)
-    for i in range(len(pool)):
-        code = codes[pool[i]]
-        total = np.float32(0)
-        for k in range(len(vector)):
-            total += np.float32(code[k]) * vector[k]
-        products[i] = total * scale[pool[i]]
-    return products
+    """Reconstruct `target` from the moves of the patterns `among`, stopping early at `gap`."""
+    chosen, coefficients = np.empty(0, np.int32), np.empty(0, np.float32)
+    residual, sizes = _aligned_copy(target), np.zeros(len(penalty.group))
+    for scanned, newcomers, sweeps in rounds:
+        places = largest(np.sqrt(np.abs(residual)), scanned or len(target))
+        pull = correlate(atoms, among.start, among.stop, residual, places)
+        tense, excess = _beyond_l1(atoms, among.start, pull, penalty.l1)
+        if scanned is None:
+            objective = _objective(residual, coefficients, sizes, penalty)
+            bound = _dual_objective(atoms, tense, excess, penalty, target, residual)
+            if objective - bound <= gap * objective:
+                return Solution(chosen, coefficients, objective, max(1 - bound / objective, 0.0))
+        joining = _worst_violators(atoms, tense, excess, chosen, sizes, penalty.group, newcomers)
+        chosen = np.concatenate([chosen, joining])
+        coefficients = np.concatenate([coefficients, np.zeros(len(joining), np.float32)])
+        working = spell_out(atoms, chosen)
+        _descend(*working, coefficients, penalty, residual, sweeps)
+        sizes = _rescale_groups(*working, coefficients, penalty, target, residual)
+        in_use = coefficients != 0
+        chosen, coefficients = chosen[in_use], coefficients[in_use]
+    return Solution(chosen, coefficients, _objective(residual, coefficients, sizes, penalty), 1.0)
 
 
 @kernel
 def largest(values: Floats, count: int) -> Indices:
-    """Return the indices of the `count` largest values in (0, 1], ranked to 1 part in 512."""
+    """Return the indices of the `count` largest positive values, ranked to 1/512 of the peak."""
+    peak = np.float32(1e-30)
+    for value in values:
+        peak = max(peak, value)
+    gain = np.float32(_BINS) / peak
     in_bin = np.zeros(_BINS + 1, np.int32)
     for value in values:
         if value > 0:
-            in_bin[min(int(value * _BINS), _BINS)] += 1
+            in_bin[int(value * gain)] += 1
     last_bin, room = _BINS, count
     while last_bin > 0 and in_bin[last_bin] < room:
         room -= in_bin[last_bin]
         last_bin -= 1
-    chosen = np.empty(count, np.int32)
+    chosen = np.empty(min(count, len(values)), np.int32)
     found = 0
     for i in range(len(values)):
-        if values[i] > 0 and values[i] * _BINS >= last_bin:
-            if min(int(values[i] * _BINS), _BINS) == last_bin:
+        if values[i] * gain >= last_bin and values[i] > 0:
+            if int(values[i] * gain) == last_bin:
                 room -= 1
                 if room < 0:
                     continue
@@ -119,194 +127,177 @@ def largest(values: Floats, count: int) -> Indices:
     return chosen[:found]
 
 
+def _aligned_copy(vector: Floats) -> Floats:
+    """Descent reads and writes the residual at every step, and far faster in whole cache lines."""
+    roomy = np.empty(len(vector) + _CACHE_LINE_BYTES, np.float32)
+    start = -roomy.ctypes.data % _CACHE_LINE_BYTES // roomy.itemsize
+    copy = roomy[start : start + len(vector)]
+    copy[:] = vector
+    return copy
+
+
+def _objective(residual: Floats, coefficients: Floats, sizes: Array, penalty: Penalty) -> float:
+    error = np.square(residual, dtype=float).sum() / 2
+    return float(error + penalty.group @ sizes + penalty.l1 * np.abs(coefficients).sum(dtype=float))
+
+
 @kernel
-def _assess(
-    pull: Floats,
-    coefficients: Floats,
-    group: Indices,
-    copies: Floats,
+def _beyond_l1(atoms: Atoms, first: int, pull: Floats, l1: float) -> tuple[Indices, Floats]:
+    """Return the atoms whose pull is stronger than the l1 penalty, in order, and by how much."""
+    tense, excess = np.empty(pull.size + 1, np.int32), np.empty(pull.size + 1, np.float32)
+    found = np.uint64(0)
+    for move in range(len(pull)):
+        start = move * len(atoms.patterns) + first
+        for i in range(pull.shape[1]):
+            beyond = abs(pull[move, i]) - np.float32(l1)
+            tense[found], excess[found] = start + i, beyond
+            found += np.uint64(beyond > 0)
+    return tense[:found], excess[:found]
+
+
+@kernel
+def _worst_violators(
+    atoms: Atoms,
+    tense: Indices,
+    excess: Floats,
+    chosen: Indices,
+    sizes: Array,
     group_penalty: Floats,
-    l1: float,
-    target: Floats,
-    residual: Floats,
-) -> tuple[float, float, Floats]:
-    """Return the objective, a lower bound on its optimum, and each atom's claim to be worked on.
-
-    The bound is the dual objective at the residual, shrunk until every group satisfies
-    |soft_threshold(D_g' r, l1)| <= w_g.
-    """
-    size, excess = np.zeros(len(group_penalty)), np.zeros(len(group_penalty))
-    over = np.empty(len(pull), np.int32)
-    overs = 0
-    objective = 0.0
-    for i in range(len(pull)):
-        over[overs] = i
-        overs += abs(pull[i]) > l1
-        if coefficients[i] != 0:
-            objective += l1 * abs(coefficients[i])
-            size[group[i]] += coefficients[i] ** 2 / copies[i]
-    over = over[:overs]
-
-    energy, along_target = 0.0, 0.0
-    for k in range(len(target)):
-        energy += float(residual[k]) ** 2
-        along_target += float(residual[k]) * target[k]
-    objective += energy / 2
-    for j in over:
-        excess[group[j]] += copies[j] * (abs(pull[j]) - l1) ** 2
-    for g in range(len(size)):
-        objective += group_penalty[g] * np.sqrt(size[g])
-
-    priority = np.zeros(len(pull), np.float32)
-    worst = 0.0
-    for j in over:
-        g = group[j]
-        if coefficients[j] == 0 and (size[g] > 0 or excess[g] > group_penalty[g] ** 2):
-            priority[j] = abs(pull[j]) - l1
-            worst = max(worst, priority[j])
-    for i in range(len(pull)):
-        priority[i] = 1.0 if coefficients[i] != 0 else priority[i] * (0.99 / (worst + 1e-30))
-
-    shrink = _feasible_shrink(pull, over, group, copies, group_penalty, l1)
-    return objective, shrink * along_target - shrink**2 * energy / 2, priority
+    count: int,
+) -> Indices:
+    """Return the unused atoms that pull hardest, of groups that are in use or should be."""
+    group, copies = atoms.group.ravel(), atoms.copies.ravel()
+    strain = np.zeros(len(sizes))
+    for i, atom in enumerate(tense):
+        strain[group[atom]] += copies[atom] * excess[i] ** 2
+    is_open = np.empty(len(sizes), np.bool_)
+    for g in range(len(sizes)):
+        is_open[g] = sizes[g] > 0 or strain[g] > group_penalty[g] ** 2
+    in_use = np.zeros(len(group), np.bool_)
+    for atom in chosen:
+        in_use[atom] = True
+    claim = np.empty(len(tense), np.float32)
+    for i, atom in enumerate(tense):
+        claim[i] = excess[i] * (is_open[group[atom]] & ~in_use[atom])
+    worst = largest(claim, count)
+    for j in range(len(worst)):
+        worst[j] = tense[worst[j]]
+    return worst
 
 
-@kernel
-def _feasible_shrink(
-    pull: Floats, over: Indices, group: Indices, copies: Floats, group_penalty: Floats, l1: float
+def _dual_objective(
+    atoms: Atoms, tense: Indices, excess: Floats, penalty: Penalty, target: Floats, residual: Floats
 ) -> float:
-    """Return the largest factor up to 1 that makes the residual dual feasible.
+    """A lower bound on the optimum, from the residual shrunk until every group is dual feasible.
 
-    A group's excess is convex in the factor, so Newton steps approach it from above.
+    That asks for |soft_threshold(D_g' r, l1)| <= w_g. The left side is convex in the factor, so
+    Newton steps approach it from above.
     """
-    shrink = 1.0
+    group, copies, groups = atoms.group.take(tense), atoms.copies.take(tense), len(penalty.group)
+    pull, shrink = excess.astype(float) + penalty.l1, 1.0
     while True:
-        excess, slope = np.zeros(len(group_penalty)), np.zeros(len(group_penalty))
-        for i in over:
-            beyond = max(shrink * abs(pull[i]) - l1, 0.0)
-            excess[group[i]] += copies[i] * beyond * beyond
-            slope[group[i]] += copies[i] * beyond * abs(pull[i])
-        step = 0.0
-        for g in range(len(excess)):
-            norm = np.sqrt(excess[g])
-            if norm > group_penalty[g]:
-                step = max(step, (norm - group_penalty[g]) * norm / slope[g] + 1e-7)
-        if step == 0:
-            return shrink
-        shrink = max(shrink - step, 0.0)
+        beyond = np.maximum(shrink * pull - penalty.l1, 0)
+        norm = np.sqrt(np.bincount(group, copies * beyond**2, groups))
+        if not (over := norm > penalty.group).any():
+            break
+        slope = np.bincount(group, copies * beyond * pull, groups)[over] / norm[over]
+        shrink = max(shrink - ((norm - penalty.group)[over] / slope).max() - 1e-7, 0.0)
+    dual = shrink * residual.astype(float)
+    return float(dual @ target - dual @ dual / 2)
 
 
 @kernel
 def _descend(
-    atoms: Atoms,
-    pool: Indices,
-    working: Indices,
+    values: Bytes,
+    scale: Floats,
+    group: Indices,
+    copies: Floats,
     coefficients: Floats,
-    group_penalty: Floats,
-    l1: float,
-    target: Floats,
+    penalty: Penalty,
     residual: Floats,
     sweeps: int,
 ) -> None:
     """Improve the coefficients of the working set, and the residual, in place."""
-    count, length = len(working), len(target)
-    columns = np.empty((count, length), np.float32)
-    value, copies = np.empty(count, np.float32), np.empty(count, np.float32)
-    group, order = np.empty(count, np.int32), np.empty(count, np.int32)
-    for j in range(count):
-        atom = pool[working[j]]
-        for k in range(length):
-            columns[j, k] = np.float32(atoms.codes[atom, k]) * atoms.scale[atom]
-        value[j], copies[j] = coefficients[working[j]], atoms.copies[atom]
-        group[j], order[j] = atoms.group[atom], j
-
-    ridge = np.empty(len(group_penalty), np.float32)
-    threshold = np.float32(l1)
+    count, threshold = len(values), np.float32(penalty.l1)
+    order, ridge = np.arange(count), np.empty(len(penalty.group), np.float32)
     state = 1
     for sweep in range(sweeps):
-        _fit_ridges(value, copies, group, group_penalty, _NEW_GROUP_SHARE / 2**sweep, ridge)
+        sizes = _group_sizes(coefficients, copies, group, len(ridge))
+        for g in range(len(ridge)):
+            ridge[g] = penalty.group[g] / (sizes[g] or _NEW_GROUP_SHARE / 2**sweep)
         # A fixed order stalls on nearly parallel atoms.
         for turn in range(count - 1):
             state = (state * 1103515245 + 12345) & 0x7FFFFFFF
             other = turn + ((state * (count - turn)) >> 31)
             order[turn], order[other] = order[other], order[turn]
-        for turn in range(count):
-            j = order[turn]
-            if value[j] == 0 and sweep % 4:
+        for j in order:
+            present = coefficients[j]
+            if present == 0 and sweep % 2:
                 continue
-            free = _dot(columns[j], residual) + value[j]
+            free = row_product(values, j, residual) * scale[j] + present
             shrunk = free - min(max(free, -threshold), threshold)
             best = shrunk * copies[j] / (copies[j] + ridge[group[j]])
-            if best != value[j]:
-                _add(residual, value[j] - best, columns[j])
-                value[j] = best
-
-    _drop_idle_groups(columns, value, copies, group, group_penalty, l1, residual)
-    # Rebuilt, so that rounding does not pile up in the residual that certifies the gap.
-    for k in range(length):
-        residual[k] = target[k]
-    for j in range(count):
-        coefficients[working[j]] = value[j]
-        if value[j] != 0:
-            _add(residual, -value[j], columns[j])
+            further = present + np.float32(_OVERSHOOT) * (best - present)
+            if best * present > 0 and best * further > 0:
+                best = further
+            if best != present:
+                add_row(residual, (present - best) * scale[j], values, j)
+                coefficients[j] = best
 
 
 @kernel
-def _fit_ridges(
-    value: Floats, copies: Floats, group: Indices, penalty: Floats, least: float, ridge: Floats
-) -> None:
-    for g in range(len(ridge)):
-        ridge[g] = 0
-    for j in range(len(value)):
-        ridge[group[j]] += value[j] ** 2 / copies[j]
-    for g in range(len(ridge)):
-        ridge[g] = penalty[g] / (np.sqrt(ridge[g]) if ridge[g] > 0 else least)
-
-
-@kernel
-def _drop_idle_groups(
-    columns: Floats,
-    value: Floats,
-    copies: Floats,
+def _rescale_groups(
+    values: Bytes,
+    scale: Floats,
     group: Indices,
-    group_penalty: Floats,
-    l1: float,
+    copies: Floats,
+    coefficients: Floats,
+    penalty: Penalty,
+    target: Floats,
     residual: Floats,
-) -> None:
-    """Zero each group whose best value is zero; a ridge only ever brings it close."""
-    without = np.empty(len(residual), np.float32)
-    for g in range(len(group_penalty)):
-        used = False
-        for k in range(len(residual)):
-            without[k] = residual[k]
-        for j in range(len(value)):
-            if group[j] == g and value[j] != 0:
-                used = True
-                _add(without, value[j], columns[j])
-        if not used:
-            continue
-        excess = 0.0
-        for j in range(len(value)):
-            if group[j] == g and excess <= group_penalty[g] ** 2:
-                pull = float(_dot(columns[j], without))
-                excess += copies[j] * max(abs(pull) - l1, 0.0) ** 2
-        if excess <= group_penalty[g] ** 2:
-            for k in range(len(residual)):
-                residual[k] = without[k]
-            for j in range(len(value)):
-                if group[j] == g:
-                    value[j] = 0
+) -> Array:
+    """Give each group's coefficients their best common factor, and return the groups' norms.
+
+    Single coordinates are slow to trade one group against another, which is what decides a blob's
+    weight, and a ridge never brings a group quite to zero. The penalties are linear in a factor.
+    """
+    groups = len(penalty.group)
+    sizes = _group_sizes(coefficients, copies, group, groups)
+    gain, amounts = np.zeros(groups), np.empty(len(values), np.float32)
+    for j in range(len(values)):
+        amounts[j] = coefficients[j] * scale[j]
+        gain[group[j]] -= penalty.l1 * abs(coefficients[j])
+    parts, overlap = sum_by_label(values, amounts, group, groups), np.zeros((groups, groups))
+    used = [g for g in range(groups) if sizes[g] > 0]
+    for g in used:
+        gain[g] += row_product(parts, g, residual) - penalty.group[g] * sizes[g]
+        for other in used:
+            overlap[g, other] = row_product(parts, other, parts[g])
+
+    factor = np.ones(groups)
+    for _ in range(_RESCALING_SWEEPS):
+        for g in used:
+            step = max(gain[g] / (overlap[g, g] + 1e-30), -factor[g])
+            factor[g] += step
+            for other in used:
+                gain[other] -= step * overlap[g, other]
+
+    for j in range(len(values)):
+        coefficients[j] *= factor[group[j]]
+    # Rebuilt, so that rounding does not pile up in the residual that certifies the gap.
+    for k in range(len(target)):
+        residual[k] = target[k]
+    for g in used:
+        add_row(residual, np.float32(-factor[g]), parts, g)
+        sizes[g] *= factor[g]
+    return sizes
 
 
 @kernel
-def _dot(a: Floats, b: Floats) -> np.float32:
-    total = np.float32(0)
-    for k in range(len(a)):
-        total += a[k] * b[k]
-    return total
-
-
-@kernel
-def _add(total: Floats, factor: np.float32, vector: Floats) -> None:
-    for k in range(len(total)):
-        total[k] += factor * vector[k]
+def _group_sizes(coefficients: Floats, copies: Floats, group: Indices, groups: int) -> Array:
+    sizes = np.zeros(groups)
+    for j in range(len(coefficients)):
+        sizes[group[j]] += coefficients[j] ** 2 / copies[j]
+    for g in range(groups):
+        sizes[g] = np.sqrt(sizes[g])
+    return sizes

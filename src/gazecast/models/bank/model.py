@@ -3,28 +3,25 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-import numpy as np
-
 from gazecast.arrays import Array, Image, Map
 from gazecast.errors import GazecastError
 from gazecast.media.images import PictureSource
 from gazecast.media.medium import Frame, Still
-from gazecast.models.bank.blobs import Blobs, find_blobs, render
-from gazecast.models.bank.channels import GRID, Channels
+from gazecast.models.bank import equations
+from gazecast.models.bank.channels import Channels
 from gazecast.models.bank.dictionary import Dictionary
 from gazecast.models.bank.exemplars import Exemplars
 from gazecast.models.bank.explanation import Explanation
 from gazecast.models.bank.settings import BankSettings
-from gazecast.models.bank.signatures import signatures
 from gazecast.models.base import FrameMapper, Model, built
 from gazecast.prediction import Screen
 
 
 class Bank(Model[BankSettings]):
-    """Zhao, Siagian and Itti's method. A subclass may name other channels."""
+    """Zhao, Siagian and Itti's method, which `equations` spells out."""
 
     settings_type = BankSettings
-    channels_type: ClassVar[type[Channels]] = Channels
+    channel_names: ClassVar[tuple[str, ...]] = Channels.names
     input_pixels = Channels.input_pixels
 
     def raw_map(self, image: Image) -> Map:
@@ -41,46 +38,8 @@ class Bank(Model[BankSettings]):
 
     def explain_channels(self, channels: Array) -> Explanation:
         """The method, from one frame's channels on."""
-        blobs, bells, patterns = self.decompose(channels)
-        weights, verdicts = np.ones(len(bells), np.float32), []
         dictionaries = self.dictionaries if self.settings.reweight else ()
-        if dictionaries:
-            targets = dictionaries[0].targets(patterns)
-            verdicts = [
-                dictionaries[channel].weigh(target, centre)
-                for channel, target, centre in zip(
-                    blobs.channel, targets, blobs.centre, strict=True
-                )
-            ]
-            weights[:] = [verdict.weight for verdict in verdicts]
-        maps = (bells if self.settings.gaussian_blobs else blobs.cluster) * self._gains[
-            blobs.channel
-        ]
-        return Explanation(
-            self.channels.names,
-            channels,
-            blobs,
-            maps,
-            patterns,
-            weights,
-            tuple(verdicts),
-            dictionaries,
-        )
-
-    def decompose(self, channels: Array) -> tuple[Blobs, Array, Array]:
-        """A frame's blobs, their Gaussians and their signatures."""
-        settings = self.settings
-        blobs = find_blobs(
-            channels,
-            bandwidth_cells=settings.bandwidth_cells,
-            least_mass=settings.least_mass,
-            variance_share=settings.variance_share,
-        )
-        bells = render(blobs, GRID)
-        patterns = signatures(
-            blobs, bells, channels=len(channels), decay_cells=settings.decay_cells
-        )
-        return blobs, bells, patterns
+        return equations.explain(channels, self.channel_names, dictionaries, self.settings)
 
     def explain(self, image: PictureSource, *, screen: int = 1) -> Explanation:
         """Explain a still, or one screen of a tall page, counted from 1."""
@@ -96,12 +55,12 @@ class Bank(Model[BankSettings]):
     @built
     def channels(self) -> Channels:
         """Makes the feature maps."""
-        return self.channels_type(self.settings)
+        return Channels(self.settings)
 
     @built
     def exemplars(self) -> Exemplars:
         """Everything that the bank has stored."""
-        return Exemplars.from_arrays(self.arrays, len(self.channels.names))
+        return Exemplars.from_arrays(self.arrays, len(self.channel_names))
 
     @built
     def dictionaries(self) -> tuple[Dictionary, ...]:
@@ -109,16 +68,8 @@ class Bank(Model[BankSettings]):
         stored = self.exemplars
         return tuple(
             Dictionary(stored[stored.channel == channel], self.settings)
-            for channel in range(len(self.channels.names))
+            for channel in range(len(self.channel_names))
         )
-
-    @built
-    def _gains(self) -> Array:
-        names = self.channels.names
-        gains = self.settings.channel_gains or (1.0,) * len(names)
-        if len(gains) != len(names):
-            raise GazecastError(f"channel_gains needs one number each for {', '.join(names)}")
-        return np.array(gains, np.float32)[:, None, None]
 
     def _explain(self, screens: list[Screen], screen: int) -> Explanation:
         if not 1 <= screen <= len(screens):

@@ -35,8 +35,8 @@ class BankSettings(ChannelSettings):
     """Tau: a blob this far from the gaze peak is a negative one (paper)."""
     moments_per_s: Annotated[float, Meta(gt=0, le=1000)] = 6.0
     """How often a clip is sampled (paper)."""
-    most_exemplars: Annotated[int, Meta(ge=2, le=20_000)] = 2200
-    """In a dictionary. Past this, near-duplicates are merged."""
+    most_exemplars: Annotated[int, Meta(ge=2, le=20_000)] = 1600
+    """In a dictionary. Past this, those that are alike are averaged."""
 
     # Weighing a blob.
     reweight: bool = True
@@ -45,10 +45,18 @@ class BankSettings(ChannelSettings):
     """Sum each blob's Gaussian (paper). False sums its own cells, which keeps fine detail."""
     channel_gains: tuple[NonNegative, ...] = ()
     """A factor for each channel's blobs. The paper has none."""
-    shift_cells: Annotated[int, Meta(ge=0, le=5)] = 3
-    """Zeta: how far exemplars are shifted each way (paper)."""
+    kept_channel: str = ""
+    """Reweight this channel's own map, so that equal weights give it back. The other channels
+    then only describe its blobs. Refit after changing it."""
+    weight_power: Annotated[float, Meta(ge=0, le=4)] = 1.0
+    """Weights are raised to this power. The paper's is 1."""
+    shift_cells: Annotated[int, Meta(ge=0, le=5)] = 1
+    """Zeta: how far exemplars are shifted each way. The paper's is 3."""
     group_columns: Annotated[int, Meta(ge=1, le=20)] = 4
     group_rows: Annotated[int, Meta(ge=1, le=15)] = 3
+    even_groups: bool = False
+    """Give both blocks the same L_g from place to place, up to a factor. The paper's L_g, the
+    root of the group's own size, cancels how often blobs at that place drew gaze."""
     lambda1: _Penalty = 0.0005
     """The group penalty of equation 2."""
     lambda2: _Penalty = 0.02
@@ -58,7 +66,7 @@ class BankSettings(ChannelSettings):
     shared_similarity: Annotated[float, Meta(gt=0, le=2)] = 0.95
     """Chosen atoms of opposite blocks that are more alike than this are ignored (paper)."""
     exact: bool = False
-    """Solve equation 2 over every atom, uncompressed, to within `exact_gap`."""
+    """Solve equation 2 over every atom, to within `exact_gap`."""
     exact_gap: Annotated[float, Meta(ge=1e-4, lt=1)] = 0.001
     """The duality gap at which exact mode stops, as a share of the objective."""
 
