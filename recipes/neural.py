@@ -20,14 +20,15 @@ from network.export import export_graph, export_readout
 from network.hedge import calibrate_with_hedge
 from network.stages import train_networks
 from network.student import COARSE_CHANNELS
-from network.tokens import STILL_PIXELS, VIDEO_PIXELS
+from network.tokens import STILL_PIXELS
 from shipping import STILL_STUDIES, VIDEO_STUDIES, recipe_parser, write
 from video_part import with_video_part
 
 HELD_OUT = slice(10, None, 20)
 """The pictures of each training split that the networks never see, for an honest calibration."""
 STUDIES = (*STILL_STUDIES, "cat2000", *VIDEO_STUDIES)
-LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, VIDEO_PIXELS, backbone_in_8_bits=True, head_share=0.8)
+LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, STILL_PIXELS, backbone_in_8_bits=True, head_share=0.8)
+"""In video, rare runs of the backbone at full size beat frequent ones at half the area."""
 
 
 def network_parser(description):

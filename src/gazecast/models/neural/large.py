@@ -29,7 +29,7 @@ class LargeSettings(ModelSettings):
 
     backbone: str = field(default=HUB_NAME, metadata=NOT_IN_FILES)
     """A name on the model hub, or a folder that holds that model's weights."""
-    interval_s: NonNegative = 0.19
+    interval_s: NonNegative = 0.75
     """In video, the least time between two runs of the backbone."""
 
 
