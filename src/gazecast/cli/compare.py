@@ -1,6 +1,5 @@
 """`gazecast compare`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,8 +25,8 @@ from gazecast.files import DEFAULT_OUT
 
 def command(
     versions: Annotated[
-        list[Path],
-        typer.Argument(help="Two or more pictures or videos; the first is the baseline."),
+        list[str],
+        typer.Argument(help="Two or more pictures, pages or videos; the first is the baseline."),
     ],
     regions: RegionsOption = None,
     version_regions: Annotated[

@@ -10,7 +10,10 @@ from gazecast.errors import GazecastError
 if TYPE_CHECKING:
     from gazecast.models.provider import Provider
 
-InputArgument = Annotated[Path, typer.Argument(metavar="INPUT", help="A picture or a video.")]
+# Text, since a Path would drop the slashes of an address.
+InputArgument = Annotated[
+    str, typer.Argument(metavar="INPUT", help="A picture, a video, deck.pdf#3 or a web page.")
+]
 ModelOption = Annotated[
     str | None,
     typer.Option(

@@ -1,6 +1,5 @@
 """`gazecast predict`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -23,7 +22,9 @@ from gazecast.files import DEFAULT_OUT
 
 
 def command(
-    inputs: Annotated[list[Path], typer.Argument(help="Pictures, videos, or folders of these.")],
+    inputs: Annotated[
+        list[str], typer.Argument(help="Pictures, videos, PDFs, folders of these, or web pages.")
+    ],
     model: ModelOption = None,
     out: Annotated[str, out_option("picture, .mp4, .npy, .npz or .html")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,

@@ -1,6 +1,7 @@
 """The one loop from many inputs to their files: resumable, in parallel, and past bad inputs."""
 
 import os
+import secrets
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
@@ -16,11 +17,19 @@ from gazecast import __version__
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike, clear_leftovers
 from gazecast.jobs.destination import Destination, check_folder, inputs_in
-from gazecast.jobs.inputs import Failure, Input, as_paths, find_inputs, with_distinct_stems
+from gazecast.jobs.inputs import (
+    Failure,
+    Input,
+    as_sources,
+    find_inputs,
+    notes_on,
+    with_distinct_stems,
+)
 from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.result import Result
 from gazecast.jobs.text import Block, counted
 from gazecast.jobs.workers import Progress, in_parallel, worker_count
+from gazecast.media.documents import file_of, is_web_page
 from gazecast.media.sources import pictures_in
 from gazecast.models.provider import Provider
 
@@ -35,6 +44,8 @@ class Batch(Result):
     """Outputs that an earlier run had made from the same input and settings."""
     failed: list[Failure]
     """Each `input` that could not be done, with its `message`."""
+    passed_over: list[Path] = field(default_factory=list)
+    """Files inside folders that are not of a kind to be opened."""
 
     def _body(self) -> Iterator[Block]:
         if self.skipped:
@@ -91,7 +102,7 @@ class _Due(NamedTuple):
 
     def absolute(self) -> "_Due":
         paths = {kind: path.absolute() for kind, path in self.paths.items()}
-        return _Due(Input(self.item.path.absolute(), self.item.stem), paths, self.origin)
+        return _Due(replace(self.item, path=self.item.path.absolute()), paths, self.origin)
 
 
 @dataclass(frozen=True)
@@ -104,6 +115,7 @@ class BatchJob:
     destination: Destination
     elsewhere: Mapping[str, Destination] = field(default_factory=dict)
     """For the kinds of file that have an option of their own."""
+    passed_over: Sequence[Path] = ()
 
     @classmethod
     def over(
@@ -119,8 +131,8 @@ class BatchJob:
     ) -> "BatchJob":
         """For files, and all that folders hold but earlier outputs and what `skip` leaves out."""
         where = Destination(out)
-        items, unread = find_inputs(
-            as_paths(inputs),
+        items, unread, passed_over = find_inputs(
+            as_sources(inputs),
             frame_folders=work.fps is not None,
             skip=lambda entry: skip(entry) or (out is not None and _is_output(entry, where)),
         )
@@ -138,7 +150,9 @@ class BatchJob:
             kind: Destination(place, read, overwrite=overwrite)
             for kind, place in (elsewhere or {}).items()
         }
-        return cls(work, with_distinct_stems(items, is_free), unread, destination, others)
+        return cls(
+            work, with_distinct_stems(items, is_free), unread, destination, others, passed_over
+        )
 
     def run(
         self,
@@ -148,7 +162,7 @@ class BatchJob:
         gather: Callable[[Iterator[Any]], object] | None = None,
     ) -> Batch:
         """Write whatever the inputs still lack. `gather` takes their values, in order."""
-        batch = Batch(skipped=[], failed=list(self.unread))
+        batch = Batch(skipped=[], failed=list(self.unread), passed_over=list(self.passed_over))
         due = list(self._unfinished(batch))
         paths = chain(batch.skipped, *(one.paths.values() for one in due))
         folders = {self.destination.folder, *(path.parent for path in paths)}
@@ -163,13 +177,14 @@ class BatchJob:
         for folder in folders if scheduler else ():
             clear_leftovers(folder)  # A worker may have died meanwhile.
         notes = [self._attributed(note, items) for note, items in inputs_by_note.items()]
+        notes += notes_on(self.passed_over)
         return replace(batch, notes=notes, failures=[failure.message for failure in batch.failed])
 
     def _attributed(self, note: str, items: Sequence[Input]) -> str:
         if len(self.items) == 1:
             return note
         more = f" and {counted(len(items) - 1, 'other')}" * (len(items) > 1)
-        return f"{items[0].path}{more}: {note}"
+        return f"{items[0].label}{more}: {note}"
 
     def _destination_of(self, kind: str) -> Destination:
         return self.elsewhere.get(kind, self.destination)
@@ -187,7 +202,7 @@ class BatchJob:
                 )
         for item in self.items:
             try:
-                origin, paths = origin_of(_states(item.path), settings), self._placed(item)
+                origin, paths = origin_of(_states(item), settings), self._placed(item)
                 # Two kinds may share a name, as a density and its logarithm do.
                 stale = {
                     kind: path
@@ -271,10 +286,12 @@ def _is_output(entry: Path, where: Destination) -> bool:
     return place.is_relative_to(folder) and any(where.origins(entry))
 
 
-def _states(source: Path) -> list[tuple[object, ...]]:
+def _states(item: Input) -> list[tuple[object, ...]]:
     """Changes whenever the input does, but not when a folder above it is renamed."""
-    files = pictures_in(source) if source.is_dir() else [source]
-    statuses = ((file.name, file.stat()) for file in files)
+    if is_web_page(item.source):  # What it draws on may have changed.
+        return [(secrets.token_hex(16),)]
+    files = pictures_in(item.path) if item.path.is_dir() else [item.path]
+    statuses = ((file.name, file_of(file).stat()) for file in files)
     # The change time catches a replacement that keeps the old size and modification time.
     return [(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for name, s in statuses]
 
@@ -283,7 +300,8 @@ def _failure(item: Input, error: Exception) -> Failure:
     cause = str(error) if isinstance(error, GazecastError | OSError) else repr(error)
     if isinstance(error, OSError) and error.filename:
         cause = f"{error.filename}: {error.strerror}"
-    return Failure(item.path, cause if item.path.name in cause else f"{item.path}: {cause}")
+    is_named = str(item.label if item.address else file_of(item.path).name) in cause
+    return Failure(item.label, cause if is_named else f"{item.label}: {cause}")
 
 
 def _tallied(

@@ -9,6 +9,7 @@ from pathlib import Path
 from gazecast.errors import GazecastError, option
 from gazecast.files import DEFAULT_OUT, PathLike, clear_leftovers, workspace
 from gazecast.jobs.ledger import Ledger, digest_of
+from gazecast.media.documents import file_of
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.sources import VIDEO_SUFFIXES
 from gazecast.memo import once
@@ -36,7 +37,8 @@ class Destination:
     def __init__(
         self, out: PathLike | None, inputs: Iterable[Path] = (), *, overwrite: bool = False
     ) -> None:
-        self.is_wanted, self._inputs, self.overwrite = out is not None, list(inputs), overwrite
+        self.is_wanted, self.overwrite = out is not None, overwrite
+        self._inputs = list(map(file_of, inputs))
         self._ledgers: dict[Path, Ledger] = {}
         self.file = Path(out) if out is not None and _names_a_file(os.fspath(out)) else None
         """The one file that `out` names, if it does not name a folder."""

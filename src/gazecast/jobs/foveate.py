@@ -19,10 +19,12 @@ from gazecast.jobs.scanpath import showings_for
 from gazecast.jobs.subject import Source, name_of, paths_of
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip, read_ahead
+from gazecast.media.documents import stem_of
 from gazecast.media.medium import Medium, Still
 from gazecast.media.sources import open_medium
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, Where, load
+from gazecast.models.viewport import DESKTOP
 from gazecast.vision.foveation import Viewing, foveate
 
 Points: TypeAlias = Sequence[Sequence[float]]
@@ -93,20 +95,21 @@ def foveate_file(
         raise GazecastError(f"give {option('at')} or {option('follow', True)}, not both")
     if where and not follow:
         raise GazecastError(f"{option('where')} chooses the gaze for {option('follow', True)}")
-    medium, provider = open_medium(source, fps), load(model, where=where) if follow else None
-    out, stem = DEFAULT_OUT if out is None else out, f"{Path(name_of(medium)).stem}_foveated"
+    medium = open_medium(source, fps, DESKTOP.size_px())
+    provider = load(model, where=where) if follow else None
+    out, stem = DEFAULT_OUT if out is None else out, f"{stem_of(name_of(medium))}_foveated"
     names = {"film": f"{stem}.mp4"} if follow or medium.is_video else {}
     if not medium.is_video and (not follow or Destination(out).file):
         names["picture"] = f"{stem}.png"
     outputs = Outputs(names, [*paths_of(medium), *inputs_in(*provider.files if provider else ())])
     destination = outputs.claim(out, overwrite)
     points, still = _checked(at, medium) if len(at) else None, None
-    path, notes = None, []
+    path, notes = None, list(medium.notes)
     if provider and provider.is_recorded:
         showings = showings_for(provider, medium)
         whole = medium.is_video or showings.are_samples
         path = next(recorded_paths(showings, None if whole else max(fixations, 1)))
-        notes = [f"The eye is that of {path.label}; {option('where')} chooses another."]
+        notes += [f"The eye is that of {path.label}; {option('where')} chooses another."]
 
     if isinstance(medium, Clip):
         views = partial(_clip_views, medium, points, provider, seed, viewing)

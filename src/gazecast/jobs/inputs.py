@@ -2,30 +2,91 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
+from gazecast.errors import GazecastError
 from gazecast.files import PathLike
+from gazecast.jobs.text import counted
+from gazecast.media.documents import (
+    file_of,
+    is_address,
+    is_drawing,
+    is_web_page,
+    pages_of,
+    stem_of,
+    without_login,
+)
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.sources import is_media_file, visible_entries
+
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
 class Input:
-    """A picture, a video or a frame folder."""
+    """A picture, a page, a video or a frame folder."""
 
     path: Path
     stem: PurePath
     """The start of its outputs' names, with the folders it was found in."""
+    address: str | None = None
+    """Of a web page that is no file. `path` then only stands for it."""
+
+    @property
+    def source(self) -> Path | str:
+        """What to open."""
+        return self.address or self.path
+
+    @property
+    def label(self) -> Path | str:
+        """What messages call it."""
+        return without_login(self.address) if self.address else self.path
+
+    @property
+    def title(self) -> str:
+        """What a page of results calls it."""
+        if self.address:
+            return str(self.label)
+        is_part = file_of(self.path) != self.path
+        name = self.path.name if is_part else f"{self.stem.name}{self.path.suffix}"
+        return (self.stem.parent / name).as_posix()
 
 
 @dataclass(frozen=True)
 class Failure:
     """An input that could not be done."""
 
-    input: Path
+    input: Path | str
     message: str
+
+
+class Found(NamedTuple):
+    """What some sources hold."""
+
+    items: list[Input]
+    failures: list[Failure]
+    passed_over: list[Path]
+    """Files inside folders that are not of a kind to be opened."""
+
+
+def notes_on(passed_over: Sequence[Path]) -> list[str]:
+    """Counts and names them."""
+    pages = [path for path in passed_over if is_web_page(path)]
+    others = [path for path in passed_over if not is_web_page(path)]
+    reasons = {
+        "as a web page is opened only if you name it": pages,
+        "of no kind that gazecast reads": others,
+    }
+    return [
+        f"Passed over {counted(len(paths), 'file')}, {reason}: "
+        + ", ".join(map(str, paths[:_MOST_NAMED]))
+        + f" and {len(paths) - _MOST_NAMED} more" * (len(paths) > _MOST_NAMED)
+        for reason, paths in reasons.items()
+        if paths
+    ]
 
 
 def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -33,23 +94,41 @@ def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
     return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))
 
 
+def as_sources(given: PathLike | Iterable[PathLike]) -> list[Path | str]:
+    """As `as_paths`, but an address stays text: a `Path` would drop its slashes."""
+    several = [given] if isinstance(given, str | os.PathLike) else given
+    return [str(one) if is_address(one) else Path(one) for one in several]
+
+
 def find_inputs(
-    sources: Iterable[Path], *, frame_folders: bool, skip: Callable[[Path], bool]
-) -> tuple[list[Input], list[Failure]]:
+    sources: Iterable[Path | str], *, frame_folders: bool, skip: Callable[[Path], bool]
+) -> Found:
     """Every input under `sources`, once each. `skip` leaves out entries found inside folders."""
     inputs: dict[str, Input] = {}
-    failures = []
+    failures: list[Failure] = []
+    passed_over: list[Path] = []
     for source in sources:
+        if isinstance(source, str):
+            stem = PurePath(stem_of(source))
+            inputs.setdefault(source, Input(Path(f"{stem}.url"), stem, source))
+            continue
         try:
-            found = list(_below(source, frame_folders, skip))
+            found = list(_below(source, frame_folders, skip, passed_over))
         except OSError as error:
             failures.append(Failure(source, f"{error.filename}: {error.strerror}"))
             continue
         if not found:
             failures.append(Failure(source, f"{source}: the folder holds no pictures or videos"))
         for item in found:
-            inputs.setdefault(os.path.abspath(item.path), item)  # noqa: PTH100 - links stay apart
-    return list(inputs.values()), failures
+            try:
+                pages = [item.path] if item.path.is_dir() else pages_of(item.path)
+            except GazecastError as error:
+                failures.append(Failure(item.path, str(error)))
+                continue
+            for page in pages:
+                one = item if page == item.path else Input(page, item.stem.with_name(stem_of(page)))
+                inputs.setdefault(os.path.abspath(page), one)  # noqa: PTH100 - links stay apart
+    return Found(list(inputs.values()), failures, list(dict.fromkeys(passed_over)))
 
 
 def with_distinct_stems(inputs: list[Input], is_free: Callable[[Input], bool]) -> list[Input]:
@@ -65,24 +144,26 @@ def with_distinct_stems(inputs: list[Input], is_free: Callable[[Input], bool]) -
         unshared = [stem for stem in stems if uses[str(stem).casefold()] == 1]
         stem = first = unshared[0] if unshared else stems[0]
         number = 1
-        while str(stem).casefold() in taken or not is_free(Input(item.path, stem)):
+        while str(stem).casefold() in taken or not is_free(replace(item, stem=stem)):
             number += 1
             stem = first.with_name(f"{first.name}_{number}")
         taken.add(str(stem).casefold())
-        renamed.append(Input(item.path, stem))
+        renamed.append(replace(item, stem=stem))
     return renamed
 
 
 def _spellings(item: Input) -> list[PurePath]:
     name, folder = item.stem.name, item.path.absolute().parent.name
-    kind = item.path.suffix.lstrip(".").lower() or "frames"
+    kind = file_of(item.path).suffix.lstrip(".").lower() or "frames"
     names = (name, f"{name}_{kind}", f"{folder}_{name}", f"{folder}_{name}_{kind}")
     return [item.stem.with_name(spelling) for spelling in names]
 
 
-def _below(source: Path, frame_folders: bool, skip: Callable[[Path], bool]) -> Iterator[Input]:
+def _below(
+    source: Path, frame_folders: bool, skip: Callable[[Path], bool], passed_over: list[Path]
+) -> Iterator[Input]:
     if not source.is_dir():
-        yield Input(source, PurePath(source.stem))
+        yield Input(source, PurePath(stem_of(source)))
         return
     visited = set()
     folders = [source]
@@ -93,7 +174,9 @@ def _below(source: Path, frame_folders: bool, skip: Callable[[Path], bool]) -> I
         visited.add(resolved)
         entries = [entry for entry in visible_entries(folder) if not skip(entry)]
         subfolders = {entry: None for entry in entries if entry.is_dir()}
-        files = [entry for entry in entries if entry not in subfolders and is_media_file(entry)]
+        files: list[Path] = []
+        for entry in (entry for entry in entries if entry not in subfolders):
+            (files if is_media_file(entry) or is_drawing(entry) else passed_over).append(entry)
         inner = folder.relative_to(source)
         if frame_folders and any(file.suffix.lower() in PICTURE_SUFFIXES for file in files):
             yield Input(folder, PurePath(inner if inner.name else resolved.name))

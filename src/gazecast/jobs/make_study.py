@@ -17,6 +17,7 @@ from gazecast.jobs.importing import import_options
 from gazecast.jobs.key_file import KeyFile
 from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.study_destination import StudyDestination
+from gazecast.media.documents import file_of, is_drawing
 from gazecast.media.images import PictureSource, load_picture, save_picture
 from gazecast.media.sources import is_media_file
 from gazecast.media.tags import copy_without_tags
@@ -144,12 +145,13 @@ def _gather(stimuli: Mapping[Any, PictureSource], folder: Path) -> Path:
         is_path = isinstance(source, str | os.PathLike)
         path = Path(source) if isinstance(source, str | os.PathLike) else Path("array.png")
         stem = Path(name).stem if is_media_file(Path(name)) else name
-        target = folder / (name if path.is_dir() else stem + path.suffix)
+        suffix = ".png" if is_drawing(path) else path.suffix
+        target = folder / (name if path.is_dir() else stem + suffix)
         if target.exists():
             raise GazecastError(f"Two stimuli would both be stored as {target.name}. Rename one.")
         if not is_path:
             save_picture(load_picture(source).rgb, target)
-        elif path.exists():
+        elif file_of(path).exists():
             copy_without_tags(path, target)
         else:
             raise GazecastError(f"{path}: no such file or folder.")

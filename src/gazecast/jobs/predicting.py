@@ -10,7 +10,7 @@ from gazecast.jobs.formats import Format, Sink
 from gazecast.jobs.subject import screen_notes
 from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.medium import Frame, Still
-from gazecast.media.sources import is_clip, open_clip
+from gazecast.media.sources import is_clip, open_clip, open_still
 from gazecast.models.provider import Provider
 
 
@@ -35,8 +35,7 @@ class Predicting(Work):
         return self.has_page
 
     def __call__(self, task: Task) -> Done:
-        item, recorder = task.item, None
-        title = (item.stem.parent / f"{item.stem.name}{item.path.suffix}").as_posix()
+        item, title, recorder = task.item, task.item.title, None
         medium: Clip | Still
         frames: Iterable[Frame]
         notes: list[str] = []
@@ -53,7 +52,8 @@ class Predicting(Work):
                     shapes.append(recorder.shape)
                 frames = read_ahead(medium, shapes)
             else:
-                frames = medium = Still(item.path)
+                frames = medium = open_still(item.source, self.model.window_px)
+                notes += medium.notes
             sinks: list[Sink] = [recorder.add] if recorder else []
             for name, path in task.paths.items():
                 opened = self.formats[name].open(path, medium, self.raw, notes)

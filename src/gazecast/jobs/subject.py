@@ -16,6 +16,7 @@ from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.placing import Place
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip
+from gazecast.media.documents import stem_of
 from gazecast.media.images import PictureSource
 from gazecast.media.medium import Medium, Still
 from gazecast.media.schedule import times_between
@@ -43,18 +44,20 @@ class Subject:
         fps: float | None,
         progress: Progress = no_progress,
         on: str | None = None,
+        selectors: Sequence[str] = (),
     ) -> None:
-        self.medium, self.model, self._progress = open_medium(source, fps), load(model), progress
+        self.model, self._progress = load(model), progress
+        self.medium = open_medium(source, fps, self.model.window_px, selectors)
         self.path = self.medium.path
         self.is_video = self.medium.is_video
-        self.name, self.stem = name_of(self.medium), Path(name_of(self.medium)).stem
+        self.name, self.stem = name_of(self.medium), stem_of(name_of(self.medium))
         self.inputs = [*paths_of(self.medium), *inputs_in(*self.model.files)]
         self.banner: list[Region] = []
         """With `on`, the subject is that page, and this holds the source's region on it."""
         if on is not None:
             place = Place.parse(on)
-            self.medium, *self.banner = place.showing(self.medium)
-            self.inputs.append(place.page.absolute())
+            self.medium, *self.banner = place.showing(self.medium, self.model.window_px)
+            self.inputs.append(Path(place.page).absolute())
         self.width, self.height = self.medium.width, self.medium.height
         self.backdrops: list[tuple[float, Image]] = []
         """The picture, or a few frames with their times; there once `looks` has run."""
@@ -89,7 +92,8 @@ class Subject:
     def assumptions(self) -> list[str]:
         """What was assumed of the screen, where someone might have meant another."""
         is_upright = not self.is_video and self.height > 1.5 * self.width
-        return screen_notes(self.model, self.medium, self.overall, also_whole=is_upright)
+        assumed = screen_notes(self.model, self.medium, self.overall, also_whole=is_upright)
+        return [*self.medium.notes, *assumed]
 
     def _follow(self, clip: Clip) -> Iterator[Prediction]:
         start_s, end_s = clip.span_s()
@@ -135,7 +139,7 @@ def scrolling_note(width: int, screen_px: float) -> str:
 def name_of(medium: Still | Clip) -> str:
     """What results call it."""
     if medium.path is None:
-        return "picture"
+        return medium.address or "picture"
     return (medium.path.resolve() if medium.path.is_dir() else medium.path).name
 
 

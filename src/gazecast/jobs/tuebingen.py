@@ -51,7 +51,7 @@ def export_tuebingen(
     '0.npy'
     """
     sources = as_paths(pictures)
-    items, unread = find_inputs(
+    items, unread, _ = find_inputs(
         (path / "stimuli" if is_study(path) else path for path in sources),
         frame_folders=False,
         skip=lambda entry: (

@@ -71,6 +71,10 @@ class Medium(ABC):
     """The height of one screen, where that is known, as it is of a rendered page."""
     start_s = 0.0
     """When the first frame appears. Times that people read count from here."""
+    address: str | None = None
+    """Of a web page that is no file."""
+    notes: tuple[str, ...] = ()
+    """What the user should know about how it was read."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...

@@ -21,6 +21,7 @@ from PIL.ImageFile import ImageFile
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
+from gazecast.media.documents import is_drawing, split_part
 from gazecast.media.hdr import Colours
 
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "ICO", "AVIF")
@@ -38,8 +39,11 @@ class UnknownFormatError(GazecastError):
 
 
 @contextmanager
-def opened_picture(path: Path) -> Iterator[ImageFile]:
+def opened_picture(path: Path) -> Iterator[PIL.Image.Image]:
     """Open a picture file, and turn whatever goes wrong with it into a message."""
+    if is_drawing(path):
+        yield _drawn(*split_part(path))
+        return
     with _opened(path) as file:
         head = file.read(_HEADER_BYTES)
         image = _read_header(file, head[:16])
@@ -79,6 +83,8 @@ def orientation(image: PIL.Image.Image) -> object:
 
 def read_float_tiff(path: Path) -> Array | None:
     """Colour TIFFs of floats are the one usual kind that Pillow does not open."""
+    if is_drawing(path):
+        return None
     with _opened(path) as file:
         if not file.peek(2).startswith((b"II", b"MM")):
             return None
@@ -91,6 +97,16 @@ def read_float_tiff(path: Path) -> Array | None:
             check_size(path, page.imagewidth, page.imagelength, MAX_PICTURE_PIXELS)
             pixels = page.asarray()
             return np.moveaxis(pixels, 0, -1) if page.axes == "SYX" else pixels
+
+
+def _drawn(file: Path, page: str | None) -> PIL.Image.Image:
+    if file.suffix.lower() == ".svg":
+        from gazecast.media.svg import drawn_svg
+
+        return drawn_svg(file)
+    from gazecast.media.pdf import drawn_page
+
+    return drawn_page(file, page)
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from gazecast.errors import GazecastError, option
 from gazecast.media.animation import Animation, is_animated
 from gazecast.media.clips import DEFAULT_FPS, Clip, FrameFolder
+from gazecast.media.documents import is_address, is_web_page
 from gazecast.media.images import PICTURE_SUFFIXES, PictureSource
 from gazecast.media.medium import Still
 
@@ -60,18 +62,34 @@ def open_pipe(pipe: BinaryIO, *, decoder_threads: int = 0) -> Clip:
     return VideoPipe(pipe, decoder_threads=decoder_threads)
 
 
-def open_medium(source: "PictureSource | Still | Clip", fps: float | None = None) -> Still | Clip:
+def open_still(
+    source: PictureSource, window_px: tuple[int, int], selectors: Sequence[str] = ()
+) -> Still:
+    """A picture; or a web page, drawn in a window of `window_px` and searched for `selectors`."""
+    if isinstance(source, str | os.PathLike) and is_web_page(source):
+        from gazecast.media.web_page import WebPage
+
+        return WebPage(source, window_px, selectors)
+    return Still(source)
+
+
+def open_medium(
+    source: "PictureSource | Still | Clip",
+    fps: float | None,
+    window_px: tuple[int, int],
+    selectors: Sequence[str] = (),
+) -> Still | Clip:
     """A clip, or else a picture. A folder is a clip only if it is given a frame rate."""
     if isinstance(source, Still | Clip):
         return source
-    if isinstance(source, str | os.PathLike) and is_clip(Path(source)):
+    if isinstance(source, str | os.PathLike) and not is_address(source) and is_clip(Path(source)):
         if Path(source).is_dir() and fps is None:
             raise GazecastError(
                 f"{source}: is a folder; give one picture or video, or {option('fps')} to read it "
                 "as frames"
             )
         return open_clip(source, fps=fps)
-    return Still(source)
+    return open_still(source, window_px, selectors)
 
 
 def visible_entries(folder: Path) -> list[Path]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
 from gazecast.media.clips import Clip
+from gazecast.media.documents import stem_of
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.maps import read_map, read_timed_maps
 from gazecast.media.medium import Frame
@@ -82,7 +83,7 @@ class FolderMaps(Provider):
         place = self._folder / _study_of(path)
         listing, name = self._listing(place if place.is_dir() else self._folder), path.name
         endings = _CLIP_ENDINGS if is_clip(path) else _STILL_ENDINGS
-        stems = name, name if path.is_dir() else path.stem
+        stems = name, name if path.is_dir() else stem_of(path)
         found = (listing.get((stem + ending).casefold()) for stem in stems for ending in endings)
         # A picture in the folder is not its own map.
         return next((file for file in found if file and file.resolve() != path.resolve()), None)
@@ -94,7 +95,8 @@ class FolderMaps(Provider):
         return self._listings[place]
 
     def _none_for(self, what: str, path: Path) -> GazecastError:
-        example = f"{path.stem}.npz" if is_clip(path) else f"{path.stem}.png or {path.stem}.npy"
+        stem = stem_of(path)
+        example = f"{stem}.npz" if is_clip(path) else f"{stem}.png or {stem}.npy"
         return GazecastError(
             f"{self._folder}: is not a study, and holds no map named after {what}, "
             f"such as {example}"

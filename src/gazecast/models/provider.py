@@ -14,11 +14,11 @@ from gazecast.errors import GazecastError, option
 from gazecast.media.clips import DEFAULT_FPS, Clip, checked_fps, timed_frames
 from gazecast.media.images import PictureSource
 from gazecast.media.medium import Frame, Medium, Still
-from gazecast.media.sources import open_clip
+from gazecast.media.sources import open_clip, open_still
 from gazecast.models.calibration import CENTRE_PRIOR, Calibration
 from gazecast.models.file import TrainedOn
 from gazecast.models.screens import join_screens
-from gazecast.models.viewport import Viewport
+from gazecast.models.viewport import DESKTOP, Viewport
 from gazecast.prediction import (
     FRAME_PREVIEW_PIXELS,
     STILL_PREVIEW_PIXELS,
@@ -68,7 +68,7 @@ class Provider(ABC):
         >>> prediction.density().shape
         (48, 64)
         """
-        return next(self.follow(Still(image)))[1]
+        return next(self.follow(open_still(image, self.window_px)))[1]
 
     def stream(self, source: ClipSource, *, fps: float | None = None) -> Iterator[Prediction]:
         """Predict each frame of a video file, a frame folder or any iterable of pictures, lazily.
@@ -104,6 +104,11 @@ class Provider(ABC):
             grid, raw = _density(screens, calibration), joined_raw(screens)
             size, screen_px = (frame.width, frame.height), screens[0].span[1] * frame.height
             yield frame, Prediction(grid, raw, *size, time_s, preview, screen_px)
+
+    @property
+    def window_px(self) -> tuple[int, int]:
+        """The width and height of the window in which it is shown a web page."""
+        return (self.viewport or DESKTOP).size_px()
 
     def input_shape(self, width: int, height: int) -> Shape:
         """The shape at which it wants the pixels of a picture of this size."""

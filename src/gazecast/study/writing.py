@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from gazecast.media.clips import FrameFolder
+from gazecast.media.documents import stored_name
 from gazecast.media.sources import natural_key
 from gazecast.media.tags import copy_without_tags
 from gazecast.study.importers.anonymity import Disclosure, column_name
@@ -84,7 +85,7 @@ def _study_names(stimuli: Iterable[StimulusFile]) -> dict[StimulusFile, str]:
     names: dict[StimulusFile, str] = {}
     taken = set()
     for media in sorted(stimuli, key=lambda media: natural_key(media.name)):
-        plain = PurePosixPath(media.name.replace("/", "_").strip())
+        plain = PurePosixPath(stored_name(media.name.replace("/", "_").strip()))
         name, copy = plain.name, 1
         while name.casefold() in taken:
             copy += 1

@@ -10,6 +10,8 @@ import struct
 from pathlib import Path
 
 from gazecast.errors import GazecastError
+from gazecast.media.documents import is_drawing
+from gazecast.media.images import load_picture, save_picture
 from gazecast.media.sources import pictures_in
 from gazecast.media.tags import boxes, pictures, videos
 
@@ -31,11 +33,17 @@ _BLANKERS = {
 
 
 def copy_without_tags(source: Path, target: Path) -> None:
-    """Copy a picture, a video or a folder of frames. Other formats are copied as they are."""
+    """Copy a picture, a video or a folder of frames; a PDF page or an SVG file as its pixels.
+
+    Other formats are copied as they are.
+    """
     if source.is_dir():
         target.mkdir()
         for frame in pictures_in(source):
             copy_without_tags(frame, target / frame.name)
+        return
+    if is_drawing(source):
+        save_picture(load_picture(source).rgb, target)
         return
     with source.open("rb") as file:
         head = file.read(12)

@@ -11,6 +11,7 @@ import numpy as np
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError, option
 from gazecast.media.clips import Clip
+from gazecast.media.documents import file_of, is_drawing, pages_of
 from gazecast.media.images import PICTURE_SUFFIXES, picture_size
 from gazecast.media.medium import Still
 from gazecast.media.sources import (
@@ -71,11 +72,11 @@ class StimulusFolder:
     """The stimuli in a folder, or one file. Each is opened when it is first asked for."""
 
     def __init__(self, root: Path, *, depth: int, fps: float | None) -> None:
-        if not root.exists():
+        if not file_of(root).exists():
             raise GazecastError(f"{root}: no such folder of stimuli.")
         self.root, self._fps = root, fps
-        if root.is_file():
-            self._paths = {root.name: root}
+        if file_of(root).is_file():
+            self._paths = {page.name: page for page in pages_of(root)}
         elif frames := _frames_of_annotated_clip(root):
             self._paths = {root.absolute().name: frames}
         else:
@@ -91,6 +92,7 @@ class StimulusFolder:
         if name not in self._found:
             # A message may say more, as in "showing beach.jpg".
             found = self._names.find(name) or self._names.find(_last_file_name(name))
+            found = found or self._drawing(name)
             if found is not None and found not in self._opened:
                 self._opened[found] = self._open(found)
             self._found[name] = None if found is None else self._opened[found]
@@ -116,6 +118,14 @@ class StimulusFolder:
         if any(other != name and not start <= a < b <= end for other, (a, b) in hits):
             return None
         return name, text[:start] + text[end:]
+
+    def _drawing(self, name: str) -> str | None:
+        """A PDF page or SVG file, only by its whole name: others are consent forms and artwork."""
+        path = self.root / re.split(r"[\\/]", name)[-1]
+        if not (is_drawing(path) and file_of(path).is_file()):
+            return None
+        self._paths[path.name] = path
+        return path.name
 
     def _open(self, name: str) -> StimulusFile:
         path = self._paths[name]
