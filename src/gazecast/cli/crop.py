@@ -31,8 +31,8 @@ def _text(flag: str, metavar: str, help: str) -> Any:
 
 def command(
     inputs: Annotated[
-        list[Path],
-        typer.Argument(help="Pictures, videos, or folders of these; - reads video from a pipe."),
+        list[str],
+        typer.Argument(help="Pictures, videos, PDFs, folders or web pages; - reads a video pipe."),
     ],
     aspect: Annotated[
         str | None, _text("--aspect", "W:H", "The largest window of this shape.")
@@ -86,10 +86,12 @@ def command(
     Without --out, the window is only printed.
     """
     from gazecast.jobs.crop import crop, crop_many
+    from gazecast.media.documents import is_address, pages_of
     from gazecast.media.sources import PIPE, pictures_in
 
-    first = inputs[0]
+    first = Path(inputs[0])
     is_one = len(inputs) == 1 and (not first.is_dir() or (fps is not None and pictures_in(first)))
+    is_one = is_one and (is_address(inputs[0]) or len(pages_of(first)) == 1)
     with progress_bar("Cropping") as progress:
         options: dict[str, Any] = {
             "aspect": aspect,
@@ -112,7 +114,7 @@ def command(
             "progress": progress,
         }
         if is_one and not scheduler:
-            result: Result = crop(first, **options)
+            result: Result = crop(inputs[0], **options)
         else:
             result = crop_many(inputs, workers=workers, scheduler=scheduler, **options)
     with redirect_stdout(sys.stderr if out == PIPE else sys.stdout):

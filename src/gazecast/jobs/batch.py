@@ -44,7 +44,7 @@ class Batch(Result):
     """Outputs that an earlier run had made from the same input and settings."""
     failed: list[Failure]
     """Each `input` that could not be done, with its `message`."""
-    passed_over: list[Path] = field(default_factory=list)
+    passed_over: list[Path]
     """Files inside folders that are not of a kind to be opened."""
 
     def _body(self) -> Iterator[Block]:

@@ -15,11 +15,12 @@ from gazecast.jobs.batch import BatchJob
 from gazecast.jobs.crop_result import CropBatch, Cropped, CropResult
 from gazecast.jobs.cropping import Cropping
 from gazecast.jobs.destination import Destination, inputs_in, suffixes_like
-from gazecast.jobs.inputs import as_paths
+from gazecast.jobs.inputs import as_sources
 from gazecast.jobs.result import Outputs
 from gazecast.jobs.subject import Source, name_of, paths_of
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import checked_fps
+from gazecast.media.documents import is_address, stem_of
 from gazecast.media.encoding import Encoding
 from gazecast.media.original import DEFAULT_QUALITY
 from gazecast.media.sources import PIPE, open_clip
@@ -73,15 +74,15 @@ def crop(
         delay_s,
         fps,
     )
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike) and not is_address(source):
         source = open_clip(PIPE) if os.fspath(source) == PIPE else Path(source)
     medium = work.open(source)
-    name = Path("stream" if medium.is_video and not medium.path else name_of(medium))
-    endings = work.endings_for(name.suffix, is_video=medium.is_video)
+    name = "stream" if medium.is_video and not medium.path else name_of(medium)
+    stem, endings = stem_of(name), work.endings_for(Path(name).suffix, is_video=medium.is_video)
     read = [*paths_of(medium), *inputs_in(*work.model.files), *work.region_files()]
-    outputs = Outputs({"crop": name.stem + endings["crop"]}, read)
+    outputs = Outputs({"crop": stem + endings["crop"]}, read)
     destination = outputs.claim(None if is_piped else out, overwrite)
-    table = Outputs({"path": name.stem + endings["path"]}, read).claim(path_csv, overwrite)
+    table = Outputs({"path": stem + endings["path"]}, read).claim(path_csv, overwrite)
     if is_piped:
         if work.poster or not medium.is_video or sys.stdout.isatty():
             raise GazecastError(f"{option('out', PIPE)} is for video, and needs a pipe to take it")
@@ -128,7 +129,7 @@ def crop_many(
     >>> [path.name for path in batch.written]
     ['photo_crop.jpg', 'clip_poster.jpg']
     """
-    sources = as_paths(inputs)
+    sources = as_sources(inputs)
     if PIPE in (*map(str, sources), out and os.fspath(out)):
         raise GazecastError(f"a pipe ({PIPE}) goes with one input, and no folder")
     work = Cropping(

@@ -142,7 +142,7 @@ class CropResult(Result):
 class Cropped(NamedTuple):
     """One input of a batch."""
 
-    input: Path
+    input: Path | str
     window: Window
     kept: float
 

@@ -89,21 +89,21 @@ class Cropping(Work):
         return self.only_reports
 
     def __call__(self, task: Task) -> Done:
-        medium = self.open(task.item.path, task.threads)
+        medium = self.open(task.item.source, task.threads)
         result = self.crop(medium, task.paths.get("crop"), task.progress)
         if "path" in task.paths:
             result._write("path", task.paths["path"])
-        return Done(result.notes, Cropped(task.item.path, result.window, result.kept))
+        return Done(result.notes, Cropped(task.item.label, result.window, result.kept))
 
     def open(self, source: Source, decoder_threads: int = 0) -> Still | Clip:
         """A JPEG that is to be made small is decoded once, no larger than is needed."""
         if not isinstance(source, Path):
-            return open_medium(source, self.fps)
+            return open_medium(source, self.fps, self.model.window_px)
         if is_clip(source) and (self.fps or not source.is_dir()):
             return open_clip(source, fps=self.fps, decoder_threads=decoder_threads)
         resize = self.request.resize
         if not resize or source.suffix.lower() not in (".jpg", ".jpeg") or source.is_dir():
-            return open_medium(source, self.fps)
+            return open_medium(source, self.fps, self.model.window_px)
         width, height = picture_size(source)
         window = self.request.size or largest_size((width, height), resize, even=False)
         needed_px = max(
@@ -119,7 +119,8 @@ class Cropping(Work):
         if isinstance(medium, Still):
             framing = self._framing(medium, active_area(medium))
             (_, prediction), picture = next(self.model.follow(medium)), medium.picture
-            return self._of_picture(picture, prediction.grid, framing, target)
+            result = self._of_picture(picture, prediction.grid, framing, target)
+            return replace(result, notes=[*medium.notes, *result.notes])
         frames, area = _with_active_area(medium)
         frames, framing = _counted(frames, medium, progress), self._framing(medium, area)
         if not self.poster:

@@ -90,7 +90,7 @@ class WebPage(Still):
         from playwright.sync_api import TimeoutError
 
         page.on("requestfailed", lambda request: self._note_missing(request.url))
-        page.on("response", lambda answer: answer.status >= 400 and self._note_missing(answer.url))
+        page.on("response", lambda got: self._note_missing(got.url) if got.status >= 400 else None)
         answer = page.goto(url, wait_until="domcontentloaded")
         if answer and answer.status >= 400:
             raise GazecastError(f"{self._name}: the server answered {answer.status}")
