@@ -32,7 +32,7 @@ _PRIOR_SCALE = np.array([4, 4, 12, 12, 8], np.float32)
 _LOWEST = np.array([0.02] * _SLOPES + [-20.0] * len(_PRIOR_SCALE))
 _HIGHEST = np.full(len(_LOWEST), 20.0)
 _OUT_OF_SIGHT_NATS = 40
-_PEAK_SALIENCE = np.log(5)
+_FEWEST_FOR_A_LATTICE = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,22 +128,18 @@ def _cases(examples: Sequence[Example], blur: float) -> list[Case]:
 
     That cell is too unlikely to count in the normaliser, and the loss is linear in its terms.
     """
-    cases = []
+    # Over many maps, a shifting lattice of one cell in four estimates the normaliser well.
+    cases, step = [], 2 if len(examples) >= _FEWEST_FOR_A_LATTICE else 1
     for index, example in enumerate(examples):
         height, width = example.raw.shape
         salience = log_salience(example.raw, (height, width), blur)
-        # Away from the peaks, one cell in four estimates the normaliser well.
-        stands_for = np.zeros((height, width), np.float32)
-        stands_for[index % 2 :: 2, index // 2 % 2 :: 2] = 4
-        stands_for[salience > _PEAK_SALIENCE] = 1
-        lattice = stands_for.nonzero()
+        lattice = np.mgrid[index % step : height : step, index // 2 % step : width : step]
         fixated = example.gaze.nonzero()
         at_gaze = _terms(salience, *fixated) @ (example.gaze[fixated] / example.gaze.sum())
-        terms = np.column_stack([_terms(salience, *lattice), at_gaze])
+        terms = np.column_stack([_terms(salience, *lattice.reshape(2, -1)), at_gaze])
         gaze = np.zeros(terms.shape[1], np.float32)
         gaze[-1] = 1
-        offset = np.append(np.log(stands_for[lattice]), np.float32(-_OUT_OF_SIGHT_NATS))
-        cases.append(Case(terms, offset, gaze, example.weight))
+        cases.append(Case(terms, -_OUT_OF_SIGHT_NATS * gaze, gaze, example.weight))
     return cases
 
 
