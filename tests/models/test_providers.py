@@ -63,7 +63,7 @@ def test_every_analysis_takes_every_provider(lab, providers, kind, name):
     assert gazecast.regions(path, box, model=model)["square"].share > 0.9
     left, _, width, _ = gazecast.crop(path, size=(120, 240), model=model).window
     assert left < x < left + width
-    (drawn,) = gazecast.scanpath(path, model=model, fixations=2).scanpaths
+    drawn = gazecast.scanpath(path, model=model, fixations=2).scanpaths[0]
     assert np.hypot(drawn.x - x, drawn.y - y).min() < 45
 
 
@@ -103,9 +103,10 @@ def test_a_file_never_imports_the_class_that_it_names(tmp_path):
 
 
 @pytest.mark.parametrize("model", [Wrapper(redness), redness])
-def test_what_no_file_can_hold_is_refused_before_the_work(tmp_path, model):
+def test_what_no_file_can_hold_is_refused_before_the_work(lab, tmp_path, model, monkeypatch):
+    monkeypatch.setattr(type(gazecast.load(model)), "read", None)
     with pytest.raises(GazecastError, match="no model file can hold"):
-        gazecast.fit(tmp_path / "not even a study", model=model, out=tmp_path / "m.gazecast")
+        gazecast.fit(lab, model=model, out=tmp_path / "m.gazecast")
 
 
 def test_recorded_gaze_is_not_fitted(lab):
