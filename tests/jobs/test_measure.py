@@ -115,7 +115,7 @@ def test_a_region_moves_on_the_clips_own_time_and_models_see_that_frame(tmp_path
     tables = gazecast.measure(
         study_of(tmp_path, rows), tmp_path / "ball.json", models=redness
     ).tables()
-    assert cells(tables["by_trial"], "observer", "fixations") == [("chaser", 5), ("starer", 1)]
+    assert cells(tables["by_trial"], "fixations", "first_onset_ms") == [(5, 0), (1, 0)]
     on_ball = (tables["by_fixation"]["redness"] > 50).to_list()
     assert on_ball == [True] * 6 + [None] + [True] + [False] * 5
     with pytest.raises(gazecast.GazecastError, match="only measure can follow"):

@@ -68,6 +68,9 @@ class Box(Region):
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
         return [corners * (self.width, self.height) + (self.x, self.y)]
 
+    def bounds(self) -> tuple[float, float, float, float]:
+        return float(self.x), float(self.y), float(self.width), float(self.height)
+
     def patch(self, shape: Shape) -> Patch:
         rows, down = _overlaps(self.y, self.y + self.height, shape[0])
         columns, across = _overlaps(self.x, self.x + self.width, shape[1])

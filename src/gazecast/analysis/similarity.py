@@ -19,7 +19,8 @@ def among_observers(showings: Showings, random: np.random.Generator) -> dict[str
     spans = _spans(showings.starts)
     ring = random.permutation(np.flatnonzero(np.diff(spans)[:, 0] >= FEWEST_FIXATIONS))
     around = [np.column_stack([ring, np.roll(ring, n)]) for n in range(1, PARTNERS // 2 + 1)]
-    pairs = np.unique(np.sort(np.concatenate(around), axis=1), axis=0)
+    keys = np.unique(np.sort(np.concatenate(around), axis=1) @ [len(spans), 1])
+    pairs = np.column_stack(np.divmod(keys, len(spans)))
     observers = showings.gaze.observer[spans[pairs, 0]]
     first, second = pairs[observers[:, 0] != observers[:, 1]].T
     size = showings.stimulus.width, showings.stimulus.height

@@ -1,5 +1,6 @@
 """Each trial's fixations, dwell and visits in each region, and its moves between regions."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ def region_measures(inside: Array, showings: Showings) -> dict[str, Array]:
 def smallest_region(regions: Sequence[Region | Moving], inside: Array) -> Array:
     """Each fixation's one region, or -1. Of several, the first with the smallest box around it."""
     chosen = np.full(inside.shape[1], -1, np.int32)
-    sizes = [np.prod(region.bounds()[2:]) for region in regions]
+    sizes = [math.prod(region.bounds()[2:]) for region in regions]
     for index in np.argsort(sizes, kind="stable")[::-1]:
         chosen[inside[index]] = index
     return chosen

@@ -292,7 +292,8 @@ def _region_means(trials: pl.DataFrame, by: str | None) -> list[dict[str, Any]]:
         (pl.col("fixations") > 0).mean().alias("looked_at"),
         pl.mean("fixations", "dwell_ms", "first_onset_ms"),
     )
-    return means.sort(pl.row_index().min().over("region"), "level").to_dicts()
+    means = means.with_row_index("order").with_columns(pl.min("order").over("region"))
+    return means.sort("order", "level").drop("order").to_dicts()
 
 
 def _model_means(fixations: pl.DataFrame, columns: Mapping[str, str]) -> list[dict[str, Any]]:

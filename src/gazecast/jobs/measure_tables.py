@@ -64,7 +64,8 @@ class TidyTables:
         """In pixels, as the table's rows x 2."""
         self._region = np.full((2, len(table)), -1, np.int32)
         self._values = {name: np.full(len(table), np.nan, np.float32) for name in values}
-        self._parts: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._rivals = [OBSERVERS, *self.model_columns]
+        self._parts: dict[tuple[str, str], list[Array]] = defaultdict(list)
         self.overlapping = 0
         """How many fixations are in more than one region."""
 
@@ -83,6 +84,7 @@ class TidyTables:
             self._region[own, gaze.row] = codes[smallest_region(regions, inside)]
         self.overlapping += int(np.count_nonzero(hits.inside.sum(axis=0) > 1))
         measures = {n: v.ravel() for n, v in region_measures(hits.inside, showings).items()}
+        measures["first_onset_ms"] -= 1000 * showings.stimulus.span_s[0]
         trial, region = np.divmod(np.arange(len(showings) * len(regions)), len(regions))
         self._add("by_trial", showings, {"trial": trial, "region": codes[region], **measures})
         self._add("transitions", showings, transitions(self._region[0, gaze.row], showings))
@@ -100,7 +102,8 @@ class TidyTables:
             found |= {name: against_paths(showings, own.scanpaths)} if own.scanpaths else {}
         for name, columns in found.items():
             named = dict(zip(("trial", "pairs", *SIMILARITIES), columns.values(), strict=True))
-            self._add("similarity", showings, named, against=name)
+            against = np.full(len(named["trial"]), self._rivals.index(name))
+            self._add("similarity", showings, named | {"against": against})
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """All four, once every stimulus has been added."""
@@ -121,27 +124,26 @@ class TidyTables:
         tables = {"by_fixation": fixations.filter("on_stimulus").select(columns)}
         return tables | {kind: self._joined(kind) for kind in list(_COLUMNS)[1:]}
 
-    def _add(
-        self, kind: str, showings: Showings, columns: Mapping[str, Array], **labels: str
-    ) -> None:
-        rows = showings.trial_rows[columns["trial"]]
-        part = pl.DataFrame({**columns, "trial": rows}, nan_to_null=True)
-        part = part.with_columns(
-            *(self._named(part[name]).alias(name) for name in part.columns if "region" in name),
-            pl.col("^.*_(ms|similarity)$").round(5),
-            pl.col("^first_ordinal$").cast(pl.Int32),
-        )
-        self._parts[kind].append(
-            part.with_columns(**{n: pl.lit(v, pl.Categorical) for n, v in labels.items()})
-        )
+    def _add(self, kind: str, showings: Showings, columns: Mapping[str, Array]) -> None:
+        for name, values in {**columns, "trial": showings.trial_rows[columns["trial"]]}.items():
+            self._parts[kind, name].append(values)
 
     def _joined(self, kind: str) -> pl.DataFrame:
         """With each trial's labels and variables in place of its row."""
-        empty = pl.DataFrame(schema=dict.fromkeys(["trial", *_COLUMNS[kind]], pl.UInt32))
-        found = pl.concat(self._parts.pop(kind, [empty]))
-        trials = self._table.select(*TRIAL_KEY, *self._variables)[found["trial"]]
-        found = found.select(_COLUMNS[kind])
-        return trials.select(TRIAL_KEY).hstack(found).hstack(trials.drop(TRIAL_KEY).get_columns())
+        rows, *found = (self._column(kind, name) for name in ("trial", *_COLUMNS[kind]))
+        trials = self._table.select(*TRIAL_KEY, *self._variables)[rows]
+        return pl.DataFrame([*trials.select(TRIAL_KEY), *found, *trials.drop(TRIAL_KEY)])
+
+    def _column(self, kind: str, name: str) -> pl.Series:
+        values = np.concatenate(self._parts.pop((kind, name), [np.zeros(0, np.uint32)]))
+        if values.dtype.kind == "f":
+            values.round(5, out=values)
+        cells = pl.Series(name, values, nan_to_null=True)
+        if name == "against":
+            return pl.Series(name, self._rivals, pl.Categorical).gather(cells)
+        if name == "first_ordinal":
+            return cells.cast(pl.Int32)
+        return self._named(cells).alias(name) if name.endswith("region") else cells
 
     def _named(self, codes: pl.Series) -> pl.Series:
         return self._names.gather(codes)

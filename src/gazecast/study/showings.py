@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from gazecast.arrays import Array
+from gazecast.memo import once
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.study.study import TRIAL_KEY, Study
 
@@ -32,12 +34,12 @@ class Showings:
     def __len__(self) -> int:
         return len(self.trial_rows)
 
-    @property
+    @once
     def starts(self) -> Array:
         """Where each trial begins in `gaze`, and where the last one ends."""
         return np.searchsorted(self.trial, np.arange(len(self) + 1))
 
-    @property
+    @once
     def are_samples(self) -> bool:
         """Whether the rows are too short to be fixations."""
         known = self.gaze.duration_ms[~np.isnan(self.gaze.duration_ms)]
@@ -61,18 +63,21 @@ def showings_in(study: Study, table: pl.DataFrame) -> Iterator[Showings]:
         observer=row.min().over("observer"),
         trial=row.min().over(TRIAL_KEY),
     ).sort("stimulus", "trial", "ordinal", "row", nulls_last=True)
-    labels = table.select("observer", "trial")
-    for (index,), own in rows.group_by("stimulus", maintain_order=True):
-        trial_rows, own = own["trial"].unique().sort().to_numpy(), own.filter("on_stimulus")
-        columns = ("x", "y", "observer", "onset_ms", "duration_ms", "row")
-        yield Showings(
-            study.stimuli[index],
-            Fixations(*(own[name].to_numpy() for name in columns)),
-            np.searchsorted(trial_rows, own["trial"].to_numpy()),
-            own["ordinal"].cast(pl.Float64).to_numpy(),
-            trial_rows,
-            labels[trial_rows],
-        )
+    trials = rows.select("stimulus", "trial").filter(pl.col("trial").is_first_distinct())
+    trial_rows, labels = (
+        trials["trial"].to_numpy(),
+        table.select("observer", "trial")[trials["trial"]],
+    )
+    rows = rows.with_columns(pl.col("trial").rle_id(), pl.col("ordinal").cast(pl.Float64))
+    rows = rows.filter("on_stimulus")
+    columns = ("x", "y", "observer", "onset_ms", "duration_ms", "row")
+    gaze = Fixations(*(rows[name].to_numpy() for name in columns))
+    trial, ordinal = rows["trial"].to_numpy().astype(np.intp), rows["ordinal"].to_numpy()
+    present, firsts = np.unique(trials["stimulus"].to_numpy(), return_index=True)
+    for index, (first, last) in zip(present, pairwise([*firsts, len(trials)]), strict=True):
+        own = slice(*np.searchsorted(trial, [first, last]))
+        parts = gaze[own], trial[own] - first, ordinal[own], trial_rows[first:last]
+        yield Showings(study.stimuli[index], *parts, labels.slice(first, last - first))
 
 
 def showings_of(study: Study, stimulus: Stimulus) -> Showings:
