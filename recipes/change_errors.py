@@ -98,7 +98,9 @@ def fit_variances(terms, errors):
         margin = SDS_TO_AN_END * np.sqrt(parts.sum(axis=1))
         excess = np.abs(errors) - margin
         slope = LEVEL - (excess <= 0)
-        return np.mean(slope * excess), -(slope * SDS_TO_AN_END**2 / (2 * margin)) @ parts / len(parts)
+        return np.mean(slope * excess), -(slope * SDS_TO_AN_END**2 / (2 * margin)) @ parts / len(
+            parts
+        )
 
     return np.exp(minimize(pinball, np.full(terms.shape[1], -4.0))[1])
 

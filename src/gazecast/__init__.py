@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from gazecast.jobs.predict import predict as predict
     from gazecast.jobs.region_shares import RegionsResult as RegionsResult
     from gazecast.jobs.regions import regions as regions
+    from gazecast.jobs.regions_many import RegionsBatch as RegionsBatch
+    from gazecast.jobs.regions_many import regions_many as regions_many
     from gazecast.jobs.result import Result as Result
     from gazecast.jobs.scanpath import ScanpathResult as ScanpathResult
     from gazecast.jobs.scanpath import scanpath as scanpath
@@ -71,6 +73,7 @@ else:
         "ModelSettings": "models.settings",
         "Prediction": "prediction",
         "Provider": "models.provider",
+        "RegionsBatch": "jobs.regions_many",
         "RegionsResult": "jobs.region_shares",
         "Result": "jobs.result",
         "ScanpathResult": "jobs.scanpath",
@@ -96,6 +99,7 @@ else:
         "measure": "jobs.measure",
         "predict": "jobs.predict",
         "regions": "jobs.regions",
+        "regions_many": "jobs.regions_many",
         "scanpath": "jobs.scanpath",
     }
     __all__ = list(_HOMES)

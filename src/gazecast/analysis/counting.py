@@ -80,9 +80,3 @@ def counted_timeline(regions: Sequence[Region], showings: "Showings", times_s: A
         if len(gaze := showings.gaze.in_progress(time_s)):
             own[:] = membership(regions, gaze).mean(axis=1)
     return shares
-
-
-def seen_in_first(inside: Array, showings: "Showings", fixations: int) -> Array:
-    """For each region, the fraction of trials in which one of the first `fixations` is in it."""
-    early = showings.ordinal <= fixations
-    return np.array([len(np.unique(showings.trial[own & early])) / len(showings) for own in inside])

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from gazecast.analysis.intervals import change_interval
 from gazecast.arrays import Array
 
 Verdict: TypeAlias = Literal["up", "down", "within error", "error unknown"]
@@ -26,6 +25,8 @@ class RegionShare:
     """Share over area: above 1, the region draws more than its size would give it."""
     seen_first: float | None
     """The chance of a look at it within the first few fixations; None if no order was recorded."""
+    order: int | None = None
+    """Its place in the likeliest order of looks, from 1; None if few reach it that early."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +50,16 @@ class Change:
     change: float
     low: float | None
     high: float | None
-    """The ends of the change's 90% interval."""
+    """The ends of the 90% interval of the true change."""
     verdict: Verdict
+    """Up or down only if that interval leaves out zero."""
 
 
-def change_between(before: RegionShare, after: RegionShare, version: str) -> Change:
-    """The change, called up or down only if its interval leaves out zero."""
-    shares = before.share, after.share, after.share - before.share
-    if before.low is None or before.high is None or after.low is None or after.high is None:
-        return Change(after.name, version, *shares, None, None, "error unknown")
-    low, high = change_interval(
-        (before.low, before.share, before.high), (after.low, after.share, after.high)
-    )
-    verdict: Verdict = "up" if low > 0 else "down" if high < 0 else "within error"
-    return Change(after.name, version, *shares, low, high, verdict)
+@dataclass(frozen=True)
+class Standing:
+    """A version's place among all the versions, for one region."""
+
+    version: str
+    share: float
+    rank: int
+    """One more than the number of versions that beat it beyond error, so ties share a rank."""

@@ -63,20 +63,6 @@ def margin_terms(shares: Array, areas: Array) -> Array:
     return np.concatenate([np.ones_like(logs[..., :1]), logs], axis=-1)
 
 
-def change_interval(
-    before: tuple[float, float, float], after: tuple[float, float, float]
-) -> tuple[float, float]:
-    """The interval of `after` less `before`, each given as low, share, high (Newcombe 1998).
-
-    It takes the two errors as independent, which errs on the safe side for similar versions.
-    """
-    change = after[1] - before[1]
-    return (
-        change - float(np.hypot(after[1] - after[0], before[2] - before[1])),
-        change + float(np.hypot(after[2] - after[1], before[1] - before[0])),
-    )
-
-
 def shipped_margins(model: Provider) -> dict[Kind, Margins]:
     """Those measured for exactly this model; none after a refit or a change of settings."""
     digest = model.digest()

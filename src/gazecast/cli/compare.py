@@ -13,6 +13,7 @@ from gazecast.cli.options import (
     OnOption,
     OverwriteOption,
     RegionsOption,
+    RequireOption,
     SetOption,
     ViewportOption,
     WhereOption,
@@ -37,6 +38,15 @@ def command(
             help="Regions that move: give this once for each version, in order.",
         ),
     ] = None,
+    require: RequireOption = None,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--fail-on",
+            metavar="[NAME=]down|up",
+            help="Exit with status 3 if any region, or this one, gets this verdict. Repeatable.",
+        ),
+    ] = None,
     first: FirstOption = 3,
     model: ModelOption = None,
     settings: SetOption = None,
@@ -49,7 +59,7 @@ def command(
     fps: FpsOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Compare versions of a design: a difference map and each region's change."""
+    """Compare versions of a design: each region's change, its verdict, and a ranking."""
     from gazecast.jobs.compare import compare
 
     with progress_bar("Comparing") as progress:
@@ -57,6 +67,8 @@ def command(
             versions,
             regions or None,
             regions_by_version=version_regions or None,
+            require=require,
+            fail_on=fail_on,
             model=load_model(model, settings),
             where=where,
             viewport=viewport,

@@ -51,6 +51,14 @@ RegionsOption = Annotated[
         "[default: the hot spots]",
     ),
 ]
+RequireOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--require",
+        metavar="RULE",
+        help='Exit with status 3 unless a share meets this, such as "button>=5%". Repeatable.',
+    ),
+]
 FirstOption = Annotated[
     int, typer.Option("--first", help="How many fixations count as the first few.")
 ]

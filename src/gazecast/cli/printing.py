@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def print_result(result: "Result", json: bool) -> None:
-    """Print any result, and exit with status 1 if any of its inputs failed."""
+    """Print any result, and exit with its status if it has failed."""
     if json:
         print_json(result.to_dict())
     else:
@@ -23,8 +23,8 @@ def print_result(result: "Result", json: bool) -> None:
         print_error(failure)
     if len(result.failures) > 1:
         print_error(f"{len(result.failures)} inputs failed")
-    if result.failures:
-        raise typer.Exit(1)
+    if status := result._exit_status():
+        raise typer.Exit(status)
 
 
 def print_json(value: object) -> None:

@@ -1,20 +1,24 @@
 """`gazecast regions`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
 
 from gazecast.cli.options import (
     ErrorsFromOption,
     FirstOption,
     FpsOption,
-    InputArgument,
     JsonOption,
     ModelOption,
     OnOption,
     OverwriteOption,
     RegionsOption,
+    RequireOption,
     SetOption,
     ViewportOption,
     WhereOption,
+    WorkersOption,
     load_model,
     out_option,
 )
@@ -23,8 +27,9 @@ from gazecast.files import DEFAULT_OUT
 
 
 def command(
-    source: InputArgument,
+    inputs: Annotated[list[Path], typer.Argument(help="Pictures, videos, or folders of these.")],
     regions: RegionsOption = None,
+    require: RequireOption = None,
     first: FirstOption = 3,
     model: ModelOption = None,
     settings: SetOption = None,
@@ -35,24 +40,32 @@ def command(
     out: Annotated[str, out_option(".png, .csv or .json")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,
     fps: FpsOption = None,
+    workers: WorkersOption = None,
     json: JsonOption = False,
 ) -> None:
     """Measure the share of attention on named regions, or on the hot spots."""
+    from gazecast.jobs.inputs import is_one_input
     from gazecast.jobs.regions import regions as measure
+    from gazecast.jobs.regions_many import regions_many
+    from gazecast.jobs.result import Result
 
     with progress_bar("Measuring") as progress:
-        result = measure(
-            source,
-            regions or None,
-            model=load_model(model, settings),
-            where=where,
-            viewport=viewport,
-            on=on,
-            first_fixations=first,
-            errors_from=errors_from,
-            out=out,
-            overwrite=overwrite,
-            fps=fps,
-            progress=progress,
-        )
+        options: dict[str, Any] = {
+            "regions": regions or None,
+            "require": require,
+            "model": load_model(model, settings),
+            "where": where,
+            "viewport": viewport,
+            "on": on,
+            "first_fixations": first,
+            "errors_from": errors_from,
+            "out": out,
+            "overwrite": overwrite,
+            "fps": fps,
+            "progress": progress,
+        }
+        if is_one_input(inputs, fps):
+            result: Result = measure(inputs[0], **options)
+        else:
+            result = regions_many(inputs, workers=workers, **options)
     print_result(result, json)

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gazecast.analysis.alignment import laid_over, per_screen, stretch
-from gazecast.analysis.findings import Change, change_between
+from gazecast.analysis.findings import Change, Standing
 from gazecast.analysis.hot_spots import hot_spots_by_screen
 from gazecast.analysis.region_input import RegionSource, read_regions, region_files
+from gazecast.analysis.requirements import Rules, read_prohibitions, read_requirements
 from gazecast.analysis.shapes import Region
-from gazecast.analysis.wording import percent, points
+from gazecast.analysis.wording import change_figures, ordinal, points
 from gazecast.arrays import Image, Map
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
+from gazecast.jobs.checked import CheckedResult
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.region_shares import (
     SHARE_COLUMNS,
@@ -25,9 +27,10 @@ from gazecast.jobs.region_shares import (
     outputs_for,
     share_row,
 )
-from gazecast.jobs.result import Outputs, Result, table_of
+from gazecast.jobs.result import Outputs, table_of
 from gazecast.jobs.subject import Source, Subject, name_of, scrolling_note, told_apart
 from gazecast.jobs.text import Block, TextTable
+from gazecast.jobs.verdicts import judge, margins_of_changes
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.models.base import Model
 from gazecast.models.registry import ModelSource, Where, load
@@ -41,7 +44,7 @@ MAX_VERSIONS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class CompareResult(Result):
+class CompareResult(CheckedResult):
     """Each version's regions, and each later version's changes from the first."""
 
     versions: list[RegionsResult]
@@ -49,31 +52,33 @@ class CompareResult(Result):
     """Each with its `region`, `version`, `before`, `after`, `change`, `low`, `high`, `verdict`."""
     differences: list[Map] = field(repr=False)
     """For each later version, its density less the first's, on its own grid."""
+    ranking: dict[str, list[Standing]]
+    """For each region, the versions from the best down, with their `version`, `share`, `rank`."""
 
     def tables(self) -> "dict[str, pl.DataFrame]":
         """`changes`, with a row for each version and region."""
         found = {(c.version, c.region): (c.change, c.low, c.high, c.verdict) for c in self.changes}
+        ranks = {(s.version, name): s.rank for name, own in self.ranking.items() for s in own}
         rows = (
-            (one.input, *share_row(region), *found.get((one.input, region.name), [None] * 4))
+            (one.input, *share_row(region), *found.get(key, [None] * 4), region.order, ranks[key])
             for one in self.versions
             for region in one.regions
+            for key in [(one.input, region.name)]
         )
-        columns = ("version", *SHARE_COLUMNS, "change", "change_low", "change_high", "verdict")
-        return {"changes": table_of(rows, columns)}
+        more = ("change", "change_low", "change_high", "verdict", "order", "rank")
+        return {"changes": table_of(rows, ("version", *SHARE_COLUMNS, *more))}
 
     def _draw(self) -> Image:
         panels = [version._shown() for version in self.versions]
         small_print = [self.versions[0]._credit, *self.notes]
-        return comparison_picture(panels, self.differences, self.changes, small_print)
+        return comparison_picture(panels, self.differences, self.changes, self.ranking, small_print)
 
     def _body(self) -> Iterator[Block]:
         rows = [
             (
                 c.version,
                 c.region,
-                percent(c.before),
-                percent(c.after),
-                points(c.change),
+                *change_figures(c.before, c.after),
                 "-" if c.low is None or c.high is None else f"{points(c.low)} to {points(c.high)}",
                 c.verdict,
             )
@@ -82,6 +87,17 @@ class CompareResult(Result):
         baseline = f"in {self.versions[0].input}"
         header = ["version", "region", baseline, "share", "change", "90% interval", "verdict"]
         yield TextTable(header, rows)
+        if len(self.versions) > 2:
+            ranked = [(name, _in_words(own)) for name, own in self.ranking.items()]
+            yield TextTable(["region", "versions by share; equal ranks are within error"], ranked)
+        orders = [(one.input, ", ".join(one.order)) for one in self.versions]
+        if any(len(one.order) > 1 for one in self.versions):
+            yield TextTable(["version", "likeliest order of looks"], orders)
+        yield from self._check_table()
+
+
+def _in_words(standings: Sequence[Standing]) -> str:
+    return ", ".join(f"{ordinal(one.rank)} {one.version} {one.share:.1%}" for one in standings)
 
 
 def compare(
@@ -89,6 +105,8 @@ def compare(
     regions: "RegionSource | None" = None,
     *,
     regions_by_version: Sequence[RegionSource] | None = None,
+    require: Rules = None,
+    fail_on: Rules = None,
     model: ModelSource = None,
     where: Where = None,
     viewport: ViewportSource = None,
@@ -104,7 +122,8 @@ def compare(
 
     `regions` are in the first version's pixels and apply to all. Where a region moves, give
     `regions_by_version`: one set for each version, matched by name. With neither, the regions are
-    the hot spots of all versions together.
+    the hot spots of all versions together. The later versions are held to `require`, such as
+    "button>=5%", and to `fail_on`, such as "down" or "button=down": see `checks` and `passed`.
 
     >>> result = gazecast.compare({"old": "photo.jpg", "new": "photo.jpg"}, "face=110,20,70,80")
     >>> result.changes[0].verdict
@@ -113,8 +132,9 @@ def compare(
     sources = list(versions.values()) if isinstance(versions, Mapping) else versions
     if isinstance(sources, str | os.PathLike) or not 2 <= len(sources) <= MAX_VERSIONS:
         raise GazecastError(f"give from 2 to {MAX_VERSIONS} versions to compare")
+    requirements, prohibitions = read_requirements(require), read_prohibitions(fail_on)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    subjects = [Subject(source, provider, fps, progress, on) for source in sources]
+    subjects = [Subject(source, provider, fps, progress, on).steady() for source in sources]
     assumed = _on_one_screen(subjects)
     if len({subject.is_video for subject in subjects}) > 1:
         raise GazecastError("the versions must be all pictures or all videos")
@@ -129,20 +149,22 @@ def compare(
     destination = outputs.claim(out, overwrite)
 
     shapes = _shapes(subjects, regions, regions_by_version)
-    margins = margins_for(subjects[0], errors_from, where)
+    margins = margins_for(provider, errors_from, where, is_video=subjects[0].is_video)
     measured = [
         measure_regions(subject, own, margins, first_fixations, outputs_for(subject, inputs))
         for subject, own in zip(subjects, shapes, strict=True)
     ]
-    changes = [
-        change_between(measured[0][region.name], region, later.input)
-        for later in measured[1:]
-        for region in later.regions
-    ]
-    notes = list(dict.fromkeys([*assumed, *(note for one in measured for note in one.notes)]))
+    roughness, borrowed = margins_of_changes(subjects[0], margins)
+    changes, ranking = judge(measured, roughness)
+    checks = [one.check(v.input, v.regions) for one in requirements for v in measured[1:]]
+    checks += [check for one in prohibitions for check in one.checks(changes)]
+    own_notes = (note for one in measured for note in one.notes)
+    notes = list(dict.fromkeys([*assumed, *own_notes, *borrowed]))
     first = subjects[0].overall
     differences = [per_screen(s.overall) - laid_over(first, s.overall) for s in subjects[1:]]
-    result = CompareResult(measured, changes, differences, notes=notes, _outputs=outputs)
+    result = CompareResult(
+        measured, changes, differences, ranking, checks=checks, notes=notes, _outputs=outputs
+    )
     return result._written_to(destination)
 
 

@@ -1,9 +1,11 @@
 """`regions`: the share of attention on each part of a picture or video."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gazecast.analysis.hot_spots import hot_spots_by_screen
 from gazecast.analysis.region_input import RegionSource, read_regions, region_files
+from gazecast.analysis.requirements import Rules, read_requirements
 from gazecast.analysis.shapes import Region
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
@@ -18,6 +20,7 @@ def regions(
     source: Source,
     regions: "RegionSource | None" = None,
     *,
+    require: Rules = None,
     model: ModelSource = None,
     where: Where = None,
     viewport: ViewportSource = None,
@@ -34,24 +37,29 @@ def regions(
     Intervals come from the model's shipped errors, or from those on the study `errors_from`.
     `where` chooses a part of that study, or of a study that is the model.
     `viewport` is as for `load`, and `on`, such as "page.png@1100,120", puts the picture on a page.
+    `require`, such as "button>=5%", fills the result's `checks` and `passed`.
     `out` takes a picture and tables.
 
     >>> face = gazecast.regions("photo.jpg", {"face": (110, 20, 70, 80)})["face"]
     >>> face.area < face.low < face.share < face.high
     True
     """
+    requirements = read_requirements(require)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    subject = Subject(source, provider, fps, progress, on)
+    subject = Subject(source, provider, fps, progress, on).steady()
     regions = list(regions) if isinstance(regions, Iterator) else regions
     inputs = [*subject.inputs, *inputs_in(errors_from, *region_files(regions))]
     outputs = outputs_for(subject, inputs, hot_spots=regions is None and not on)
     destination = outputs.claim(out, overwrite)
-    if regions is None:
-        shapes: Sequence[Region] = subject.banner or hot_spots_by_screen(
-            subject.overall.grid, subject.overall
-        )
-    else:
-        shapes = read_regions(regions, subject.width, subject.height, subject.name)
-    margins = margins_for(subject, errors_from, where)
+    shapes = shapes_on(subject, regions)
+    margins = margins_for(provider, errors_from, where, is_video=subject.is_video)
     result = measure_regions(subject, shapes, margins, first_fixations, outputs)
-    return result._written_to(destination)
+    checks = [one.check(subject.name, result.regions) for one in requirements]
+    return replace(result, checks=checks)._written_to(destination)
+
+
+def shapes_on(subject: Subject, regions: "RegionSource | None") -> Sequence[Region]:
+    """`regions` in the subject's pixels, or what stands in for them."""
+    if regions is None:
+        return subject.banner or hot_spots_by_screen(subject.overall.grid, subject.overall)
+    return read_regions(regions, subject.width, subject.height, subject.name)

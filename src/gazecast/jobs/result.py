@@ -84,6 +84,9 @@ class Result:
         write_text(self._with_failures(), text := io.StringIO())
         return text.getvalue().rstrip()
 
+    def _exit_status(self) -> int:
+        return 1 if self.failures else 0
+
     def _body(self) -> Iterable[Block]:
         """What the command prints before the notes."""
         return ()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from gazecast.media.sources import open_medium
 from gazecast.models.base import Model
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
+from gazecast.models.steady import steadied
 from gazecast.prediction import Prediction
 from gazecast.vision.resample import resize_image, shrunk_shape
 
@@ -64,6 +65,11 @@ class Subject:
         self.end_s = 0.0
         """When a clip's last frame ends; likewise."""
         self._kept: list[Prediction] = []
+
+    def steady(self) -> Self:
+        """Itself, with a picture's map made steady under shifts; a clip's mean is so already."""
+        self.model = self.model if self.is_video else steadied(self.model)
+        return self
 
     def looks(self) -> Iterator[Prediction]:
         """The picture's prediction, or the clip's at the scoring protocol's rate.

@@ -1,17 +1,18 @@
 """The picture of `compare`: the versions side by side, difference maps, and a table of changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
-from gazecast.analysis.findings import Change
-from gazecast.analysis.wording import percent, points
+from gazecast.analysis.findings import Change, Standing
+from gazecast.analysis.wording import change_figures, ordinal
 from gazecast.arrays import Image, Map
 from gazecast.report.regions import MOST_ROWS, RegionPanel, heated, with_outlines
 from gazecast.report.sheet import (
     GREY,
     HEADING_HEIGHT,
+    INK,
     MARGIN,
     RULE,
     Sheet,
@@ -21,7 +22,8 @@ from gazecast.report.sheet import (
 )
 from gazecast.vision.resample import resize
 
-_GAIN, _LOSS = (200, 40, 30), (20, 90, 200)
+GAIN, LOSS = (0, 100, 190), (200, 90, 0)
+"""Blue and orange, which every kind of colour vision tells apart."""
 _GAP, _LABEL_HEIGHT, _ROW_HEIGHT = 24, 36, 44
 _NAME_WIDTH = 300
 LEAST_FULL_SCALE = 0.5
@@ -32,6 +34,7 @@ def comparison_picture(
     panels: Sequence[RegionPanel],
     differences: Sequence[Map],
     changes: Sequence[Change],
+    ranking: Mapping[str, Sequence[Standing]],
     caption: list[str],
 ) -> Image:
     """The whole sheet. Two versions and their difference share a row; more take two rows."""
@@ -45,10 +48,13 @@ def comparison_picture(
         *caption,
         "Changes are in percentage points. One within the model's error may not hold for real "
         "viewers, even in its direction.",
+        *["Versions of equal rank are within error of each other."] * (len(panels) > 2),
     ]
+    orders_top = table_top + _ROW_HEIGHT * (len(listed) + 1)
+    has_order = len(listed) > 1 and any(one.order for p in panels for one in p.found)
     sheet = Sheet(
         2 * MARGIN + columns * (cell + _GAP) - _GAP,
-        table_top + _ROW_HEIGHT * (len(listed) + 1) + small_print_height(caption),
+        orders_top + _ROW_HEIGHT * has_order + small_print_height(caption),
     )
     sheet.heading("Comparison of attention", f"Each version against {panels[0].title}")
     lifts = [difference * difference.size for difference in differences]
@@ -63,41 +69,70 @@ def comparison_picture(
             changed = tinted(resize(panel.backdrop, size[::-1]), lifts[index - 1] / full_scale)
             sheet.paste(with_outlines(changed, panel), x, y + _LABEL_HEIGHT)
             sheet.text(x, y + 14, "Difference", 19, bold=True)
-            for offset, colour, label in ((140, _GAIN, "gains"), (230, _LOSS, "loses")):
+            for offset, colour, label in ((140, GAIN, "gains"), (230, LOSS, "loses")):
                 sheet.bar(x + offset, y + 8, 14, 14, colour)
                 sheet.text(x + offset + 21, y + 15, label, 15, GREY)
-    _table(sheet, table_top, panels, changes)
+    _table(sheet, table_top, panels, changes, ranking if len(panels) > 2 else {})
+    if has_order:
+        _orders(sheet, orders_top, panels)
     sheet.small_print(caption)
     return sheet.pixels
 
 
 def tinted(image: Image, strength: Map) -> Image:
-    """A pale grey copy, red where `strength` is above zero and blue where below."""
+    """A pale grey copy, blue where `strength` is above zero and orange where below."""
     pale = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)[:, :, None] * np.float32(0.5) + 122
     signed = resize(strength.astype(np.float32), (image.shape[0], image.shape[1]))[:, :, None]
     opacity = 0.85 * np.tanh(1.6 * np.abs(signed))
-    mixed: Image = pale + opacity * (np.where(signed > 0, _GAIN, _LOSS) - pale)
+    mixed: Image = pale + opacity * (np.where(signed > 0, GAIN, LOSS) - pale)
     return mixed.round().astype(np.uint8)
 
 
+def _lefts(sheet: Sheet, count: int) -> range:
+    """Of each version's column in the table."""
+    width = min((sheet.width - 2 * MARGIN - _NAME_WIDTH) // count, 460)
+    return range(MARGIN + _NAME_WIDTH, MARGIN + _NAME_WIDTH + count * width, width)
+
+
 def _table(
-    sheet: Sheet, top: int, panels: Sequence[RegionPanel], changes: Sequence[Change]
+    sheet: Sheet,
+    top: int,
+    panels: Sequence[RegionPanel],
+    changes: Sequence[Change],
+    ranking: Mapping[str, Sequence[Standing]],
 ) -> None:
-    width = min((sheet.width - 2 * MARGIN - _NAME_WIDTH) // len(panels), 420)
-    lefts = [MARGIN + _NAME_WIDTH + index * width for index in range(len(panels))]
+    lefts = _lefts(sheet, len(panels))
     by_place = {(change.version, change.region): change for change in changes}
     sheet.text(MARGIN, top + 22, "Share of attention", 16, GREY)
     for left, panel in zip(lefts, panels, strict=True):
-        sheet.text(left, top + 22, panel.title, 16, GREY, room=width - 20)
+        sheet.text(left, top + 22, panel.title, 16, GREY, room=lefts.step - 20)
     for row, region in enumerate(panels[0].found[:MOST_ROWS]):
         y = top + _ROW_HEIGHT * (row + 1) + 22
         sheet.bar(MARGIN, y - 22, sheet.width - 2 * MARGIN, 1, RULE)
         sheet.badge(MARGIN + 15, y, row + 1, series_colour(row), 14)
         sheet.text(MARGIN + 44, y, region.name, 18, bold=True, room=_NAME_WIDTH - 60)
+        ranks = {one.version: one.rank for one in ranking.get(region.name, ())}
         for left, panel in zip(lefts, panels, strict=True):
-            sheet.text(left, y, percent(panel.found[row].share), 20, bold=True)
+            _, share, difference = change_figures(region.share, panel.found[row].share)
+            if rank := ranks.get(panel.title):
+                sheet.text(left, y, ordinal(rank), 16, INK if rank == 1 else GREY, bold=rank == 1)
+            x = left + 44 * bool(rank)
+            sheet.text(x, y, share, 20, bold=True)
             if change := by_place.get((panel.title, region.name)):
-                marks = {"up": ("\u25b2", _GAIN), "down": ("\u25bc", _LOSS)}
-                mark, colour = marks.get(change.verdict, (f"({change.verdict})", GREY))
-                text = f"{points(change.change)} {mark}"
-                sheet.text(left + 80, y, text, 18, colour, bold=change.verdict in marks)
+                marks = {"up": ("\u25b2 up", GAIN), "down": ("\u25bc down", LOSS)}
+                mark, colour = marks.get(change.verdict, (change.verdict, GREY))
+                text = f"{difference} {mark}"
+                sheet.text(x + 88, y, text, 18, colour, bold=change.verdict in marks)
+
+
+def _orders(sheet: Sheet, top: int, panels: Sequence[RegionPanel]) -> None:
+    lefts, y = _lefts(sheet, len(panels)), top + 22
+    sheet.bar(MARGIN, top, sheet.width - 2 * MARGIN, 1, RULE)
+    sheet.text(MARGIN, y, "Likeliest order of looks", 16, GREY)
+    for left, panel in zip(lefts, panels, strict=True):
+        placed = sorted((one.order, index) for index, one in enumerate(panel.found) if one.order)
+        for step, (_, index) in enumerate(placed[: lefts.step // 54]):
+            x = left + 14 + 54 * step
+            sheet.badge(x, y, index + 1, series_colour(index), 12)
+            if step:
+                sheet.text(x - 27, y, "\u2192", 16, GREY, align="m")

@@ -9,7 +9,7 @@ import numpy as np
 
 from gazecast.analysis.findings import RegionShare, Timeline
 from gazecast.analysis.shapes import Region
-from gazecast.analysis.wording import percent, percent_range
+from gazecast.analysis.wording import ordinal, percent, percent_range
 from gazecast.arrays import Array, Image
 from gazecast.prediction import Prediction
 from gazecast.report.overlay import heat_overlay
@@ -128,7 +128,9 @@ def _row(
     looks = "the first look" if first_fixations == 1 else f"the first {first_fixations} looks"
     facts = f"{region.lift:.1f}\u00d7 its area"
     if region.seen_first is not None:
-        facts += f"  \u00b7  {percent(region.seen_first)} see it in {looks}"
+        facts += f"  \u00b7  {region.seen_first:.0%} in {looks}"
+    if region.order is not None:
+        sheet.text(right, y + 66, f"seen {ordinal(region.order)}", 15, bold=True, align="r")
     sheet.text(left, y + 66, facts, 15, GREY)
 
 

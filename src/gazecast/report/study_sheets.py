@@ -52,7 +52,7 @@ def level_sheet(
     rows = [list(_level_tiles(levels, scene, tests)) for scene in scenes]
     lines = [
         "Every observer weighs the same, and a scene's heat maps share one scale.",
-        "In a difference, red has more gaze at the first-named level and blue less. "
+        "In a difference, blue has more gaze at the first-named level and orange less. "
         "p is corrected for all the maps.",
     ]
     chosen = f"; the {len(scenes)} of {len(levels.scenes):,} scenes with the lowest p"
