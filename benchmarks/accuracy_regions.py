@@ -1,4 +1,4 @@
-"""Shares, intervals, first looks and comparisons against recorded gaze on the validation splits.
+"""Shares, intervals and first looks against recorded gaze on the validation splits.
 
 python benchmarks/accuracy_regions.py [--write]                the default model, in detail
 python benchmarks/accuracy_regions.py --every-model [--write]  each model's error and coverage
@@ -18,10 +18,11 @@ from skimage.segmentation import felzenszwalb
 
 import gazecast
 from gazecast.analysis.hot_spots import hot_spots
-from gazecast.analysis.intervals import change_interval, shipped_margins
+from gazecast.analysis.intervals import shipped_margins
+from gazecast.analysis.order import first_looks_along
 from gazecast.analysis.scanpath import Viewers
 from gazecast.analysis.shapes import Mask
-from gazecast.analysis.shares import SIMULATED_OBSERVERS, chances_of_being_seen, mean_prediction
+from gazecast.analysis.shares import SIMULATED_OBSERVERS, mean_prediction
 from gazecast.analysis.trials import (
     looks_at,
     over_time,
@@ -94,7 +95,8 @@ def first_looks(model, stimulus, looks, boxes):
     real = [gaze[gaze.observer == observer] for observer in np.unique(gaze.observer)]
     real = [own[np.argsort(own.onset_ms, kind="stable")[:FIRST]] for own in real]
     shares = try_regions(boxes, looks[:6]).predicted.mean(axis=0)
-    seen = [chances_of_being_seen(boxes, paths) for paths in (viewers.scanpaths(), real)]
+    firsts = [first_looks_along(boxes, paths) for paths in (viewers.scanpaths(), real)]
+    seen = [np.isfinite(own).mean(axis=1) for own in firsts]
     return np.array([*seen, 1 - (1 - shares) ** FIRST])
 
 
@@ -111,41 +113,16 @@ def first_looks_row(study, chances):
     ]
 
 
-def comparison_row(study, overalls, all_looks, margins, random):
-    """Each stimulus against the next, on the same boxes, as if they were versions of a design."""
-    outcomes = []
-    for index in range(len(overalls)):
-        pair = index - 1, index
-        boxes = random_boxes(overalls[index], random, 50, areas=(0.01, 0.25), on_attention=True)
-        sides = []
-        for side in pair:
-            scale = [
-                getattr(overalls[side], n) / getattr(overalls[index], n)
-                for n in ("width", "height")
-            ]
-            trials = over_time(try_regions([box.scaled(*scale) for box in boxes], all_looks[side]))
-            low, high = margins.interval(trials.predicted, trials.area)
-            sides.append(np.array([low, trials.predicted, high, trials.recorded]).T)
-        for before, after in zip(*sides, strict=True):
-            ends = change_interval(before[:3], after[:3])
-            outcomes.append((*ends, after[1] - before[1], after[3] - before[3]))
-    low, high, predicted, recorded = np.array(outcomes).T
-    called, right = (low > 0) | (high < 0), np.sign(predicted) == np.sign(recorded)
-    shares = (low <= recorded) & (recorded <= high), called, right[called], right[~called]
-    return [study, *(f"{share.mean():.0%}" if share.size else "-" for share in shares)]
-
-
 def in_detail(model):
     margins, random = shipped_margins(model), np.random.default_rng(1)
-    share_rows, seen_rows, change_rows = [], [], []
+    share_rows, seen_rows = [], []
     for study in STUDIES:
         trials, noise = defaultdict(list), defaultdict(list)
-        chances, overalls, all_looks = [], [], []
+        chances = []
         for stimulus in validation(study):
             (looks,) = looks_at([model], stimulus)
-            overalls.append(mean_prediction(look.prediction for look in looks))
-            all_looks.append(looks)
-            kinds = kinds_of_region(stimulus, overalls[-1], random)
+            overall = mean_prediction(look.prediction for look in looks)
+            kinds = kinds_of_region(stimulus, overall, random)
             for kind, regions in kinds.items():
                 trials[kind] += [try_regions(regions, looks)] if regions else []
                 if regions and not stimulus.is_video:
@@ -163,8 +140,6 @@ def in_detail(model):
                 floor = f"{100 * np.mean(noise[kind]):.1f}" if noise[kind] else "-"
                 share_rows.append([label, kind, error(flat), by_area, floor, *coverage(flat, own)])
         seen_rows.append(first_looks_row(study, chances))
-        if whole:
-            change_rows.append(comparison_row(study, overalls, all_looks, whole, random))
     note = f"Model `{model.name}`, validation splits."
     header = [
         "study",
@@ -180,14 +155,6 @@ def in_detail(model):
     header += ["under 10%", "10-30%", "30-70%", "70-90%", "over 90%"]
     bands = "The last five columns group regions by predicted chance, as predicted / recorded."
     harness.publish(PAGE, "first-looks", header, seen_rows, f"{note} {bands}")
-    header = [
-        "study",
-        "90% interval covers",
-        "called up or down",
-        "direction right, if called",
-        "if within error",
-    ]
-    harness.publish(PAGE, "changes", header, change_rows, note)
 
 
 def every_model(names):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gazecast
-from gazecast.analysis.intervals import change_interval, measured_models, shipped_margins
+from gazecast.analysis.intervals import measured_models, shipped_margins
 from gazecast.analysis.trials import Trials, fit_margins, looks_at, pooled, try_usual_regions
 
 
@@ -24,12 +24,6 @@ def test_fitted_intervals_cover_fresh_binomial_counts(fixations):
     assert coverage(margins, trials(1)) == pytest.approx(0.9, abs=0.02)
     low, high = margins.interval(np.array(0.5), np.array(0.3))
     assert high - low == pytest.approx(2 * 1.645 * 0.5 / fixations**0.5, rel=0.1)
-
-
-def test_change_interval_matches_newcombes_example():
-    # 56/70 less 48/80, from their Wilson intervals.
-    ends = change_interval((0.4905, 0.6, 0.7004), (0.6918, 0.8, 0.8770))
-    assert ends == pytest.approx((0.0524, 0.3339), abs=2e-4)
 
 
 @given(st.floats(0, 1), st.floats(0, 1))

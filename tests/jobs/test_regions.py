@@ -124,8 +124,9 @@ def test_inputs_are_never_overwritten(cli, design, tmp_path):
     assert (design.read_bytes(), table.read_bytes()) == before
 
 
-def test_a_folder_is_not_taken_for_a_clip_unasked(cli, design):
-    assert "--fps" in cli("regions", design.parent, "-m", "gamma").err
+def test_a_folder_is_not_taken_for_a_clip_unasked(design):
+    with pytest.raises(GazecastError, match="fps"):
+        gazecast.regions(design.parent, model="gamma")
 
 
 def test_compare_calls_only_large_changes():
@@ -145,7 +146,7 @@ def test_compare_lines_up_other_sizes():
     bounds = [version["a"].bounds for version in result.versions]
     assert bounds == [(60, 100, 40, 40), (120, 200, 80, 80), (60, 100, 40, 40)]
     assert [change.change for change in result.changes] == pytest.approx([0, 0], abs=0.02)
-    assert {change.verdict for change in result.changes} == {"error unknown"}
+    assert {change.verdict for change in result.changes} == {"within error"}
     assert all(np.abs(difference).sum() < 0.5 for difference in result.differences)
 
 

@@ -20,7 +20,7 @@ from gazecast.media.documents import (
     without_login,
 )
 from gazecast.media.images import PICTURE_SUFFIXES
-from gazecast.media.sources import is_media_file, visible_entries
+from gazecast.media.sources import is_media_file, pictures_in, visible_entries
 
 _MOST_NAMED = 10
 
@@ -129,6 +129,14 @@ def find_inputs(
                 one = item if page == item.path else Input(page, item.stem.with_name(stem_of(page)))
                 inputs.setdefault(os.path.abspath(page), one)  # noqa: PTH100 - links stay apart
     return Found(list(inputs.values()), failures, list(dict.fromkeys(passed_over)))
+
+
+def is_one_input(sources: Sequence[Path], fps: float | None) -> bool:
+    """Whether a command's arguments name one picture or clip, and so make no batch."""
+    first = sources[0]
+    return len(sources) == 1 and (
+        not first.is_dir() or bool(fps is not None and pictures_in(first))
+    )
 
 
 def with_distinct_stems(inputs: list[Input], is_free: Callable[[Input], bool]) -> list[Input]:
