@@ -1,4 +1,4 @@
-"""Rebuild analysis/fitted/changes.json: the errors of a predicted change. Two minutes on one core.
+"""Rebuild analysis/fitted/changes.json: the errors of a predicted change. About a minute of one core.
 
 No training study has versions of one design. So training pages are edited, and the disagreement of
 the two networks about each change gives the form of the error. The networks share their mistakes,
@@ -119,9 +119,8 @@ if __name__ == "__main__":
     shares, changes, noise = (np.concatenate(part) for part in zip(*each, strict=True))
     share_sd = real_share_sd(small, held_out_stills(options), random)
     disagreement = sd_in_log_odds(shares.mean(axis=1), np.diff(shares)[:, 0] ** 2)
-    np.savez("/tmp/ab_fit.npz", shares=shares, changes=changes, noise=noise)
     variances = fit_variances(changes[:, :-1], changes[:, -1])
-    print(f"one share: error {share_sd:.3f}, disagreement {disagreement:.3f}; raw {variances}")
+    print(f"one share: error {share_sd:.3f}, disagreement {disagreement:.3f}")
     variances[1:] *= max(share_sd / disagreement, 1) ** 2
     least = np.quantile(np.abs(noise), 1 - NOISE_CALLED) / SDS_TO_AN_END
     variances[0] = max(variances[0], least**2)
