@@ -130,9 +130,7 @@ def test_many_inputs(cli, designs, tmp_path):
     command = "regions", "designs", "-r", SPOT, "-m", "gamma", "--require", "spot>=10%", "-o"
     assert cli(*command, "out").status == 3
     table = pl.read_csv("out/regions.csv")
-    assert table["input"].to_list() == [
-        f"designs/{n}" for n in ("away.png", "film.mp4", "here.png")
-    ]
+    assert table["input"].to_list() == ["away.png", "film.mp4", "here.png"]
     alone = gazecast.regions(designs[0], SPOT, model="gamma")["spot"].share
     assert table["share"][2] == pytest.approx(alone, abs=1e-5)
     assert {"here_regions.png", "film_timeline.csv"} < {p.name for p in tmp_path.glob("out/*")}

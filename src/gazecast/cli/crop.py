@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -86,12 +85,9 @@ def command(
     Without --out, the window is only printed.
     """
     from gazecast.jobs.crop import crop, crop_many
-    from gazecast.media.documents import is_address, pages_of
-    from gazecast.media.sources import PIPE, pictures_in
+    from gazecast.jobs.inputs import is_one_input
+    from gazecast.media.sources import PIPE
 
-    first = Path(inputs[0])
-    is_one = len(inputs) == 1 and (not first.is_dir() or (fps is not None and pictures_in(first)))
-    is_one = is_one and (is_address(inputs[0]) or len(pages_of(first)) == 1)
     with progress_bar("Cropping") as progress:
         options: dict[str, Any] = {
             "aspect": aspect,
@@ -113,7 +109,7 @@ def command(
             "fps": fps,
             "progress": progress,
         }
-        if is_one and not scheduler:
+        if is_one_input(inputs, fps) and not scheduler:
             result: Result = crop(inputs[0], **options)
         else:
             result = crop_many(inputs, workers=workers, scheduler=scheduler, **options)

@@ -1,6 +1,5 @@
 """`gazecast regions`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -27,7 +26,9 @@ from gazecast.files import DEFAULT_OUT
 
 
 def command(
-    inputs: Annotated[list[Path], typer.Argument(help="Pictures, videos, or folders of these.")],
+    inputs: Annotated[
+        list[str], typer.Argument(help="Pictures, videos, PDFs, folders of these, or web pages.")
+    ],
     regions: RegionsOption = None,
     require: RequireOption = None,
     first: FirstOption = 3,

@@ -131,12 +131,14 @@ def find_inputs(
     return Found(list(inputs.values()), failures, list(dict.fromkeys(passed_over)))
 
 
-def is_one_input(sources: Sequence[Path], fps: float | None) -> bool:
-    """Whether a command's arguments name one picture or clip, and so make no batch."""
-    first = sources[0]
-    return len(sources) == 1 and (
-        not first.is_dir() or bool(fps is not None and pictures_in(first))
-    )
+def is_one_input(sources: Sequence[str], fps: float | None) -> bool:
+    """Whether a command's arguments name one picture, page or clip, and so make no batch."""
+    first = Path(sources[0])
+    if len(sources) > 1 or is_address(sources[0]):
+        return len(sources) == 1
+    if first.is_dir():
+        return fps is not None and bool(pictures_in(first))
+    return len(pages_of(first)) == 1
 
 
 def with_distinct_stems(inputs: list[Input], is_free: Callable[[Input], bool]) -> list[Input]:

@@ -148,10 +148,10 @@ class _MeasuringRegions(Work):
         return True
 
     def __call__(self, task: Task) -> Done:
-        subject = Subject(task.item.path, self.model, self.fps, task.progress, self.on).steady()
+        subject = Subject(task.item.source, self.model, self.fps, task.progress, self.on).steady()
         shapes = shapes_on(subject, self.regions)
         result = measure_regions(subject, shapes, self.margins, self.first_fixations, Outputs({}))
-        name = str(task.item.path)
+        name = task.item.title
         checks = [one.check(name, result.regions) for one in self.requirements]
         for kind, path in task.paths.items():
             result._write(kind, path)
