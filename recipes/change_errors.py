@@ -1,11 +1,12 @@
-"""Rebuild analysis/fitted/changes.json: the errors of a predicted change. About a minute of one core.
+"""Rebuild analysis/fitted/changes.json: the errors of a predicted change.
 
 No training study has versions of one design. So training pages are edited, and the disagreement of
 the two networks about each change gives the form of the error. The networks share their mistakes,
-so it is then scaled by how far the real error of one share, on training pictures that they never
-saw, exceeds their disagreement about one share. Edits that nobody would see give the least error.
+so it is then scaled by how far the real error of one share exceeds their disagreement about it, on
+training pictures that they never saw. Two ends are pinned: edits that nobody would see give the
+least error, and unrelated pictures must get that of two independent shares.
 
-Run it after region_margins.py.
+Run it after region_margins.py. It takes about a minute of one core.
 """
 
 from dataclasses import replace
@@ -39,6 +40,8 @@ from shipping import STILL_STUDIES, recipe_parser
 
 PAGES, BOXES = 30, 30
 ELEMENT_AREAS, REGION_AREAS = (0.005, 0.06), (0.005, 0.25)
+ELSEWHERE = 2
+"""Its place among the terms."""
 NOISE_CALLED = 0.01
 """The fraction of invisible edits that would be called a change, were they not recognised."""
 
@@ -53,17 +56,21 @@ def sd_in_log_odds(shares, squared_errors):
     return float(np.sqrt((squared_errors / slope).sum() / slope.sum()))
 
 
-def real_share_sd(model, stimuli, random):
-    """The product of the errors against two halves of the observers is free of their noise."""
-    shares, products = [], []
+def share_sds(small, large, stimuli):
+    """The real error of one share, and the networks' disagreement about it.
+
+    The product of the errors against two halves of the observers is free of their noise.
+    """
+    random, rows = np.random.default_rng(1), []
     for stimulus in stimuli:
-        ((look,),) = looks_at([model], stimulus)
+        (look,), (second,) = looks_at([small, large], stimulus)
+        boxes = boxes_on(look.prediction, random)
         odd = np.unique(look.gaze.observer, return_inverse=True)[1] % 2 == 1
-        halves = [look._replace(gaze=look.gaze[half]) for half in (odd, ~odd)]
-        trials = try_regions(boxes_on(look.prediction, random), halves)
-        shares.append(trials.predicted[0])
-        products.append((trials.recorded - trials.predicted).prod(axis=0))
-    return sd_in_log_odds(np.concatenate(shares), np.concatenate(products))
+        trials = try_regions(boxes, [look._replace(gaze=look.gaze[half]) for half in (odd, ~odd)])
+        shares, others = trials.predicted[0], try_regions(boxes, [second]).predicted[0]
+        rows.append([shares, (trials.recorded - shares).prod(axis=0), (others - shares) ** 2])
+    shares, *squares = np.concatenate(rows, axis=1)
+    return [sd_in_log_odds(shares, own) for own in squares]
 
 
 def seen(model, image, boxes):
@@ -72,7 +79,7 @@ def seen(model, image, boxes):
 
 
 def trials_on(image, other, small, large, random):
-    """Both networks' shares; the terms of changes, with their disagreement; and the noise."""
+    """The terms of changes, with the disagreement; those of unrelated pictures; and the noise."""
     prediction = small.predict(image)
     element, elsewhere = random_boxes(prediction, random, 2, areas=ELEMENT_AREAS, on_attention=True)
     # The edited element is what a designer asks about, so it weighs as a fifth of the regions.
@@ -87,7 +94,7 @@ def trials_on(image, other, small, large, random):
     for edited, (across, down) in invisible_edits(image, random):
         moved = [replace(box, x=box.x + across, y=box.y + down) for box in boxes]
         noise.append(log_odds(seen(small, edited, moved)[1]) - log_odds(shares))
-    return np.column_stack([shares, second]), np.vstack(changes), np.concatenate(noise)
+    return np.vstack(changes), changes[-1][:, :-1], np.concatenate(noise)
 
 
 def fit_variances(terms, errors):
@@ -116,14 +123,15 @@ if __name__ == "__main__":
     pages = thinned(load_study(options.data / "fiwi").split("train"), PAGES)
     images = [load_picture(page.path).rgb for page in pages]
     each = [trials_on(one, images[n - 1], small, large, random) for n, one in enumerate(images)]
-    shares, changes, noise = (np.concatenate(part) for part in zip(*each, strict=True))
-    share_sd = real_share_sd(small, held_out_stills(options), random)
-    disagreement = sd_in_log_odds(shares.mean(axis=1), np.diff(shares)[:, 0] ** 2)
+    changes, unrelated, noise = (np.concatenate(part) for part in zip(*each, strict=True))
+    share_sd, disagreement = share_sds(small, large, held_out_stills(options))
     variances = fit_variances(changes[:, :-1], changes[:, -1])
     print(f"one share: error {share_sd:.3f}, disagreement {disagreement:.3f}")
     variances[1:] *= max(share_sd / disagreement, 1) ** 2
     least = np.quantile(np.abs(noise), 1 - NOISE_CALLED) / SDS_TO_AN_END
     variances[0] = max(variances[0], least**2)
+    lacking = 2 * share_sd**2 - unrelated.mean(axis=0) @ variances
+    variances[ELSEWHERE] += max(lacking, 0) / unrelated[:, ELSEWHERE].mean()
     width = usual_width(measured_models()["neural"].margins["still"])
     errors = ChangeErrors(round(share_sd, 4), tuple(variances.round(5).tolist()), round(width, 4))
     print(errors)

@@ -24,7 +24,7 @@ def background(image, box):
 
 
 def visible_edits(image, box, elsewhere, other):
-    """`elsewhere` is a second box, and `other` another picture."""
+    """`elsewhere` is a second box. The last edit is `other`, another picture altogether."""
     own, plain = image[part(box)], background(image, box)
     height, width = own.shape[:2]
     other = cv2.resize(other, image.shape[1::-1], interpolation=cv2.INTER_AREA)

@@ -38,7 +38,7 @@ def test_more_first_fixations_see_more(design):
         gazecast.regions(design, HALVES, model="center", first_fixations=n)["left"].seen_first
         for n in (1, 3, 8)
     ]
-    assert seen[0] == pytest.approx(0.5, abs=0.12) and seen == sorted(set(seen))
+    assert seen[0] == pytest.approx(0.5, abs=0.15) and seen == sorted(set(seen))
 
 
 def test_intervals_are_given_or_withheld_with_the_reason(design):

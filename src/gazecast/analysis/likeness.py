@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazecast.analysis.alignment import stretch
+from gazecast.analysis.alignment import laid_over, per_screen, stretch
 from gazecast.analysis.shapes import Box, Region
 from gazecast.analysis.shares import screen_of
 from gazecast.arrays import Array, Image, Map
@@ -35,7 +35,7 @@ class Unlikeness(NamedTuple):
 
     inside: Array
     elsewhere: Array
-    """On the rest of its screen, weighted by attention."""
+    """On the rest of its screen, weighted by the attention in both versions."""
 
 
 def unlikeness(before: Version, after: Version) -> Unlikeness:
@@ -46,7 +46,8 @@ def unlikeness(before: Version, after: Version) -> Unlikeness:
     cell_px = max(root_px / math.sqrt(_CELLS_A_SCREEN), _SMALLEST_CELL_PX)
     earlier = resize_image(before.image, (max(round(len(before.image) * scale[1]), 1), page.width))
     differs = _visible_difference(earlier, after.image, cell_px, nudge_px)
-    attention = resize(page.grid, (differs.shape[0], differs.shape[1]))
+    both = per_screen(page) + laid_over(before.prediction, page)
+    attention = resize(both, (differs.shape[0], differs.shape[1]))
     to_cells = differs.shape[1] / page.width, differs.shape[0] / page.height
 
     def total(values: Map, box: Box) -> float:
