@@ -228,3 +228,13 @@ def test_what_cannot_be_measured_is_refused(lab, options, message):
 def test_too_few_observers_are_pointed_out(lab):
     result = gazecast.measure(lab, by="observer", where="observer=p0,p1")
     assert result.tests[0].p == 1 and "Too few observers" in str(result)
+
+
+def test_a_stimulus_that_all_gaze_missed_has_its_zeros(tmp_path):
+    rows = [*looks(["left"] * 4, more=",A"), *looks(["right"] * 4, "a.png,q", ",B")]
+    lab = study_of(tmp_path / "lab", rows + looks(["off"], "b.png,p", ",A"), f"{HEADER},task")
+    result = gazecast.measure(lab, HALVES, models="center", by="task", out=tmp_path / "out")
+    missed = pl.read_csv(tmp_path / "out/by_trial.csv").filter(stimulus="b.png")
+    assert cells(missed, "fixations", "dwell_ms", "visits") == [(0, 0, 0)] * 2
+    found = [(row["region"], row["level"]) for row in result.to_dict()["regions"]]
+    assert found == [("left", "A"), ("left", "B"), ("right", "A"), ("right", "B")]

@@ -166,7 +166,7 @@ def fit(
     claimed, destination.paths = destination.paths, {"model": path} if path else {}
     result = result._written_to(destination)
     if folded:
-        fits = {}
+        fits: dict[Stimulus, Provider] = {}
         for step, fold in enumerate(folded, 2):
             progress(step, steps)
             fits |= dict.fromkeys(fold, fit_on(_without(fold, training))[0])
