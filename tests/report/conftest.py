@@ -19,14 +19,17 @@ def browser():
 @pytest.fixture
 def open_page(browser):
     """Opens a file. The test fails if the page logs an error or asks the network for anything."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    contexts, faults = [], []
 
     def refuse(route):
         faults.append(f"asked for {route.request.url}")
         route.abort()
 
-    def open_file(path):
-        page = context.new_page()
+    def open_file(path, *, phone=False):
+        size = {"width": 390 if phone else 1280, "height": 800}
+        contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.route(lambda url: url.startswith("http"), refuse)
@@ -34,5 +37,6 @@ def open_page(browser):
         return page
 
     yield open_file
-    context.close()
+    for context in contexts:
+        context.close()
     assert not faults

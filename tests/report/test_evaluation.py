@@ -1,11 +1,15 @@
+import re
 from itertools import combinations
 
 import numpy as np
+import pypdfium2
 import pytest
 
 import gazecast
+from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.statistics import Estimate
 from gazecast.report.charts import accuracy_against_time
+from gazecast.report.metric_words import METRIC_WORDS
 from gazecast.report.pages import write_html
 
 from scenes import write_study
@@ -43,7 +47,9 @@ def test_charts_and_cases_are_drawn_from_the_one_file(evaluated, open_page):
     panel = scores.panels[0]
     order = [panel.stimuli[index] for index in np.argsort(panel.values("gamma", "nss"))]
     for end, names in (("best", order[:-4:-1]), ("worst", order[:3])):
-        captions = pictures.locator(f"details[open] .{end} figcaption").all_inner_texts()
+        captions = pictures.locator(
+            f"details:has(summary:text-is('gamma')) .{end} figcaption"
+        ).all_inner_texts()
         assert [caption.split()[-1] for caption in captions] == names
     widths = page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)")
     assert widths == [280] * (2 * 2 * (6 + 2))
@@ -53,6 +59,18 @@ def test_the_page_fits_a_phone(evaluated, open_page):
     page = open_page(evaluated[1])
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a4_paper_holds_every_score_test_and_case(evaluated, open_page):
+    scores, path = evaluated
+    page = open_page(path)
+    with pypdfium2.PdfDocument(page.pdf(format="A4")) as sheets:
+        text = " ".join(" ".join(s.get_textpage().get_text_bounded() for s in sheets).split())
+    for cell in page.locator(".metrics small, .cases b").all_text_contents():
+        assert cell in text
+    assert len(re.findall("first wins", text)) >= page.locator(".tests").count()
+    assert METRIC_WORDS.keys() == METRICS.keys()
+    assert all(METRIC_WORDS[name][:40] in text for name in scores.metrics)
 
 
 def test_a_single_picture_and_an_undefined_ranking_still_make_a_page(tmp_path, open_page):

@@ -49,7 +49,7 @@ def test_the_gallery_shows_names_as_text(page):
     page.click("#next")
     page.wait_for_selector("h1:text('2.jpg')")
     page.click("#back")
-    assert page.locator("#gallery").is_visible()
+    page.wait_for_selector("#gallery:not([hidden])")
 
 
 def test_views_and_opacity_change_the_picture(page):
@@ -66,7 +66,7 @@ def test_a_dragged_region_is_saved_for_the_regions_command_with_the_same_share(p
     open_item(page, 0)
     drag(page, (0.1, 0.6), (0.45, 0.95))
     elsewhere = share(page)
-    drag(page, (0.3, 0.8), (0.75, 0.3))
+    drag(page, (0.3, 0.6), (0.75, 0.1))  # By its top edge.
     assert page.locator(".box").count() == 1 and share(page) > 3 * elsewhere
     page.locator("#regions input").fill(MARKUP)
     page.keyboard.press("Enter")
@@ -93,6 +93,10 @@ def test_scrubbing_moves_the_attention_with_the_clip(page):
     drag(page, (0.65, 0.3), (0.95, 0.7))
     at_start = share(page)
     page.locator("#scrub").fill("1.5")
+    chart, playhead = (page.locator(part).bounding_box() for part in ("#timeline", "#playhead"))
+    assert (playhead["x"] - chart["x"]) / chart["width"] == pytest.approx(1.5 / 1.6, abs=0.03)
+    assert page.locator("#marks span").all_inner_texts()[:2] == ["0 s", "0.2 s"]
+    assert float(page.locator("#scale span").last.inner_text()[:-1]) >= 100 * share(page)
     assert share(page) > 3 * at_start and "over the clip" in page.locator("#regions").inner_text()
 
 

@@ -31,7 +31,9 @@ def command(
     formats: Annotated[
         list[str] | None,
         typer.Option(
-            "--format", "-f", help="overlay, map, array or html. Repeatable.  [default: overlay]"
+            "--format",
+            "-f",
+            help="overlay, fog, map, array or html. Repeatable.  [default: overlay]",
         ),
     ] = None,
     raw: Annotated[

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from gazecast.arrays import Array, Map
+from gazecast.arrays import Array, Image, Map
 from gazecast.media.array_writer import write_grids
 from gazecast.media.clips import Clip
 from gazecast.media.encoding import QUICK
 from gazecast.media.images import save_picture
 from gazecast.media.medium import Frame, Medium
 from gazecast.prediction import Prediction
-from gazecast.report.overlay import grey_map, heat_overlay
+from gazecast.report.overlay import fog_overlay, grey_map, heat_overlay
 from gazecast.vision.resample import resize
 
 Sink: TypeAlias = Callable[[Frame, Prediction], None]
@@ -31,9 +32,11 @@ class Format(NamedTuple):
 
 
 @contextmanager
-def _overlay(path: Path, medium: Medium, raw: bool, notes: list[str]) -> Iterator[Sink]:
+def _painted(
+    paint: Callable[[Image, Map], Image], path: Path, medium: Medium, raw: bool, notes: list[str]
+) -> Iterator[Sink]:
     with _pictures(path, medium, notes, with_tracks=True) as write:
-        yield lambda frame, p: write(heat_overlay(frame.rgb(), _shown(p, raw)), frame.time_s)
+        yield lambda frame, p: write(paint(frame.rgb(), _shown(p, raw)), frame.time_s)
 
 
 @contextmanager
@@ -54,7 +57,10 @@ def _array(path: Path, medium: Medium, raw: bool, _notes: list[str]) -> Iterator
 
 
 FORMATS = {
-    "overlay": Format(("_overlay.png", "_overlay.mp4"), _overlay, needs_full_frames=True),
+    "overlay": Format(
+        ("_overlay.png", "_overlay.mp4"), partial(_painted, heat_overlay), needs_full_frames=True
+    ),
+    "fog": Format(("_fog.png", "_fog.mp4"), partial(_painted, fog_overlay), needs_full_frames=True),
     "map": Format(("_map.png", "_map.mp4"), _map),
     "array": Format((".npy", ".npz"), _array),
 }

@@ -39,7 +39,7 @@ def predict(
 ) -> Batch:
     """Predict pictures, videos and folders of these, and write the results to `out`.
 
-    `formats` are "overlay", "map", "array" and "html": by default an overlay, or whichever fits
+    `formats` are "overlay", "fog", "map", "array" and "html": by default an overlay, or what fits
     the file that `out` names. With `fps`, each folder of pictures is one clip. A bad input is
     listed in the result's `failed`, and the rest are still done.
 

@@ -12,9 +12,12 @@ from gazecast.evaluation.panel import CENTRE, HUMAN, Panel
 from gazecast.evaluation.scores import Scores
 from gazecast.report import charts
 from gazecast.report.cases import Ends, ModelKey
+from gazecast.report.metric_words import METRIC_WORDS
 from gazecast.report.pages import render_html
 from gazecast.study.study import Study
 
+_METRICS_A_TABLE = 6
+"""As many as fit across A4 paper."""
 MAX_DOTS = 1000
 """In one model's chart of stimuli."""
 
@@ -26,7 +29,9 @@ def report_page(scores: Scores, cases: Mapping[ModelKey, Ends], studies: Sequenc
         scores=scores,
         metrics=[METRICS[name] for name in scores.metrics],
         sections=(_section(scores, panel, cases) for panel in scores.panels),
+        words=METRIC_WORDS,
         studies=studies,
+        metrics_a_table=_METRICS_A_TABLE,
         centre=CENTRE,
         human=HUMAN,
         version=__version__,

@@ -1,6 +1,7 @@
 """One self-contained page on which to explore predictions."""
 
 import base64
+import hashlib
 import tempfile
 import zlib
 from collections.abc import Iterable
@@ -39,8 +40,11 @@ class PageItem:
     """A picture or clip as the page's script reads it. Binary parts are base64."""
 
     name: str
+    key: str
+    """What the browser remembers its regions by: a digest of the name and the picture."""
     width: int
     height: int
+    screen_px: float
     thumbnail: str
     media: str
     """A JPEG, or for a clip an MP4."""
@@ -49,6 +53,7 @@ class PageItem:
     maps: str
     """Deflated bytes, one a cell: the square root of the density, with each map's peak at 255."""
     times_s: list[float] | None = None
+    duration_s: float | None = None
     gaze: str | None = None
     """If recorded, float32 for each fixation: x and y as fractions, and its start and end in s."""
 
@@ -69,7 +74,8 @@ class ClipRecorder(ExitStack):
         super().__init__()
         self._name, self._clip = name, clip
         self._start_s, end_s = clip.span_s()
-        if end_s - self._start_s > MAX_PAGE_CLIP_S:
+        self._duration_s = end_s - self._start_s
+        if self._duration_s > MAX_PAGE_CLIP_S:
             raise GazecastError(
                 f"{clip.path}: a page holds clips of at most {MAX_PAGE_CLIP_S // 60} minutes; "
                 "use the overlay or array format"
@@ -107,7 +113,8 @@ class ClipRecorder(ExitStack):
         """The item, once every frame has been added."""
         self._encoding.close()
         maps = b"".join([*self._maps, self._deflater.flush()])
-        return _item(self._name, *self._cover, self._path.read_bytes(), maps, self._times_s)
+        item = _item(self._name, *self._cover, self._path.read_bytes(), maps)
+        return replace(item, times_s=self._times_s, duration_s=self._duration_s)
 
 
 def with_gaze(item: PageItem, showings: "Showings") -> PageItem:
@@ -129,20 +136,14 @@ def write_page(path: Path, items: Iterable[PageItem], *, model_name: str) -> Non
     )
 
 
-def _item(
-    name: str,
-    cover: Image,
-    prediction: Prediction,
-    media: bytes,
-    maps: bytes,
-    times_s: list[float] | None = None,
-) -> PageItem:
+def _item(name: str, cover: Image, prediction: Prediction, media: bytes, maps: bytes) -> PageItem:
     small = resize(cover, shrunk_shape(cover.shape, _THUMBNAIL_PIXELS))
     thumbnail = encode_picture(heat_overlay(small, prediction.grid), ".jpg")
     rows, columns = prediction.grid.shape
-    size = prediction.width, prediction.height
+    size = prediction.width, prediction.height, prediction.screen_px
+    key = hashlib.sha256(ascii(name).encode() + small.tobytes()).hexdigest()[:24]
     return PageItem(
-        name, *size, _base64(thumbnail), _base64(media), rows, columns, _base64(maps), times_s
+        name, key, *size, _base64(thumbnail), _base64(media), rows, columns, _base64(maps)
     )
 
 

@@ -1,4 +1,4 @@
-"""Drawing a map: in grey, or as heat over its stimulus."""
+"""Drawing a map: in grey, or as heat or fog over its stimulus."""
 
 from functools import cache
 
@@ -11,6 +11,7 @@ from gazecast.prediction import Prediction
 from gazecast.vision.resample import minmax, resize, shrunk_shape
 
 _MAX_OPACITY = 0.72
+_FOG_OPACITY = 240 / 255
 _COLOURING_PIXELS = 400 * 300
 _NOTEBOOK_PIXELS = 480 * 360
 
@@ -33,6 +34,21 @@ def heat_overlay(image: Image, values: Map, peak: float | None = None) -> Image:
     levels = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
     paint, clearness = (resize(cv2.LUT(levels, table), shape) for table in _blend_tables())
     return cv2.add(cv2.multiply(image, clearness, clearness, scale=1 / 255), paint, paint)
+
+
+def fog_overlay(image: Image, values: Map) -> Image:
+    """`image`, clear on the least area that holds half of `values`, and darker as they fall."""
+    shape = image.shape[0], image.shape[1]
+    mass = values - min(float(values.min()), 0.0)
+    falling = np.sort(mass, axis=None)[::-1]
+    held = falling.cumsum(dtype=np.float64)
+    if not (clear := falling[np.searchsorted(held, held[-1] / 2)]):
+        return image
+    small = resize(mass / clear, shrunk_shape(shape, max(_COLOURING_PIXELS, 4 * values.size)))
+    light = cv2.convertScaleAbs(1 - _FOG_OPACITY * (1 - small.clip(0, 1) ** 1.5), alpha=255)
+    return cv2.multiply(
+        image, cv2.cvtColor(resize(light, shape), cv2.COLOR_GRAY2RGB), scale=1 / 255
+    )
 
 
 @cache

@@ -18,7 +18,7 @@ async function unpackMaps(item) {
     for (let i = 0; i < cells; i++) total += values[i] = (roots[index * cells + i] / 255) ** 2;
     const time = item.times_s?.[index] + 1e-4;
     const now = gaze && item.times_s ? gaze.filter(({ start, end }) => start <= time && time < end) : gaze;
-    return { values, total, rows: item.rows, columns: item.columns, gaze: now, allGaze: gaze };
+    return { values, total, rows: item.rows, columns: item.columns, screen: item.screen_px / item.height, gaze: now, allGaze: gaze };
   };
 }
 

@@ -1,4 +1,5 @@
-// The share of attention in a box.
+// The share of attention in a box, as `analysis/shares.py` measures it.
+// A box is x, y, width and height as fractions of the picture.
 
 // Recorded fixations are counted, not blurred. NaN if there are none.
 function countedShare(gaze, [x, y, width, height], weightOf = () => 1) {
@@ -10,18 +11,35 @@ function countedShare(gaze, [x, y, width, height], weightOf = () => 1) {
   return inside / total;
 }
 
-// `box` is x, y, width and height as fractions of the picture. Cut cells count in part.
-function shareOf(map, [x, y, width, height]) {
-  if (map.gaze) return countedShare(map.gaze, [x, y, width, height]);
-  const left = x * map.columns, right = Math.min((x + width) * map.columns, map.columns);
-  const top = y * map.rows, bottom = Math.min((y + height) * map.rows, map.rows);
+// The screen that a box begins on, scrolled until all of the box shows.
+function screenOf({ screen }, [, y, , height]) {
+  const bottom = Math.min(Math.max((Math.floor(y / screen + 1e-9) + 1) * screen, y + height), 1);
+  const top = Math.max(Math.min(bottom - screen, y), 0);
+  return [0, top, 1, bottom - top];
+}
+
+function shareOf(map, box) {
+  const screen = screenOf(map, box);
+  return map.gaze ? countedShare(map.gaze, box) / countedShare(map.gaze, screen) : massOf(map, box) / massOf(map, screen);
+}
+
+const areaOf = (map, box) => areaOfRect(box) / areaOfRect(screenOf(map, box));
+
+function massOf({ values, rows, columns }, [x, y, width, height]) {
+  const across = cellWeights(x, width, columns);
   let sum = 0;
-  for (let row = Math.floor(top); row < bottom; row++) {
-    const tall = Math.min(row + 1, bottom) - Math.max(row, top);
-    for (let column = Math.floor(left); column < right; column++) {
-      const wide = Math.min(column + 1, right) - Math.max(column, left);
-      sum += map.values[row * map.columns + column] * tall * wide;
-    }
+  for (const [row, tall] of cellWeights(y, height, rows)) {
+    for (const [column, wide] of across) sum += values[row * columns + column] * tall * wide;
   }
-  return sum / map.total;
+  return sum;
+}
+
+// How much each cell counts along one side of a box, where the density is linear between centres.
+function cellWeights(start, length, cells) {
+  const from = start * cells - 0.5, to = (start + length) * cells - 0.5, weights = [];
+  const below = (offset) => (offset < 0 ? Math.max(1 + offset, 0) ** 2 / 2 : 1 - Math.max(1 - offset, 0) ** 2 / 2);
+  for (let cell = Math.floor(from); cell <= Math.ceil(to); cell++) {
+    weights.push([clamp(cell, 0, cells - 1), below(to - cell) - below(from - cell)]);
+  }
+  return weights;
 }
