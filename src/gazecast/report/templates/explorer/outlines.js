@@ -35,7 +35,9 @@ function addNodes(id, index) {
     ariaLabel: "Region name",
     oninput: () => regions.change(id, { name: name.value }, `name ${id}`),
     onblur: () => (name.value = regions.find(id)?.name ?? ""),
-    onkeydown: (event) => event.key === "Enter" && !event.isComposing && focusRegion(id),
+    onkeydown: (event) => {
+      if (event.key === "Enter" && !event.isComposing) focusRegion(id);
+    },
   });
   const remove = element("button", { ariaLabel: "Remove region", onclick: singleClick(() => regions.remove(id)) }, "×");
   const row = element("li", {}, name, element("b"), remove, element("small"));
