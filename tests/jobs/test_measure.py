@@ -238,3 +238,11 @@ def test_a_stimulus_that_all_gaze_missed_has_its_zeros(tmp_path):
     assert cells(missed, "fixations", "dwell_ms", "visits") == [(0, 0, 0)] * 2
     found = [(row["region"], row["level"]) for row in result.to_dict()["regions"]]
     assert found == [("left", "A"), ("left", "B"), ("right", "A"), ("right", "B")]
+
+
+def test_a_small_group_with_few_fixations_is_pointed_out(tmp_path):
+    rows = looks(["left"] * 2, more=",A")
+    rows += [row for who in "qr" for row in looks(["left"] * 6, f"a.png,{who}", ",B")]
+    lab = study_of(tmp_path, rows, f"{HEADER},group")
+    assert '"ordinal<=2" evens' in str(gazecast.measure(lab, by="group"))
+    assert "evens" not in str(gazecast.measure(lab, by="group", where="ordinal<=2"))

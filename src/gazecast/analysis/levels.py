@@ -18,6 +18,7 @@ from gazecast.vision.resample import blur, shrunk_shape, zero_padded_blur_matrix
 
 MOST_LEVELS = 6
 POOLED = "all stimuli"
+_UNEVEN = 0.8
 _MOST_CELLS_TESTED, _CELLS_DRAWN = 64 * 48, 160 * 120
 
 Tested: TypeAlias = Literal["all maps", "map", "region"]
@@ -218,6 +219,16 @@ class Levels:
                 f"Too few observers for {names[0]} and {names[1]} to reach p < {ALPHA}, "
                 "whatever they did."
             )
+        few, many = (_mean_count(scenes, pair[side]) for side in np.argsort(everyone))
+        if (
+            design != "within"
+            and everyone.min() < _UNEVEN * everyone.max()
+            and few < _UNEVEN * many
+        ):
+            self.notes.append(
+                f"Of {names[0]} and {names[1]}, the smaller group also has fewer fixations each, "
+                f'so p may be too low. {option("where")} with "ordinal<={few:.0f}" evens them.'
+            )
 
         def test(of: Tested, name: str | None, size: Array, change: Array, p: Array) -> LevelTest:
             sized = (
@@ -236,6 +247,11 @@ class Levels:
             yield test("region", name, everyone, np.mean(changes[name], keepdims=True), p)
         for row in zip(scenes, sizes, found.moved.T, found.scenes.T, strict=True):
             yield test("map", *row)
+
+
+def _mean_count(scenes: Mapping[str, _Gaze], level: int) -> float:
+    """The fixations that an observer at `level` has on a scene."""
+    return float(np.concatenate([own.counts[own.level == level] for own in scenes.values()]).mean())
 
 
 def _labellings(met: Array) -> int:
