@@ -119,7 +119,7 @@ class GuidedEncoding(Work):
         )
         with write_video(path, fps=clip.fps, source=clip, encoding=self.encoding) as write:
             for frame in frames:
-                write(frame.native(), frame.time_s, planned and next(planned))
+                write(frame.native(), frame.time_s, next(planned) if planned else None)
         return write.notes
 
 

@@ -24,8 +24,9 @@ from gazecast.jobs.text import Block, plain
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.models.registry import Where
 from gazecast.report.cases import Extremes
-from gazecast.study.folder import Study, StudySource, load_study
+from gazecast.study.folder import StudySource, load_study
 from gazecast.study.stimulus import Stimulus
+from gazecast.study.study import Study
 
 _NAMES = {"scores": "scores.csv", "json": "summary.json", "page": "report.html"}
 

@@ -23,8 +23,9 @@ from gazecast.media.array_writer import write_grids
 from gazecast.models.file import SUFFIX
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, Where, load
-from gazecast.study.folder import Study, StudySource
+from gazecast.study.folder import StudySource
 from gazecast.study.stimulus import Stimulus
+from gazecast.study.study import Study
 from gazecast.training.adapt import adapt
 from gazecast.training.folds import OutOfSample
 from gazecast.training.holdout import folds_by_group, split_by_group, without_copies_of

@@ -21,7 +21,7 @@ from gazecast.media.documents import file_of, is_drawing
 from gazecast.media.images import PictureSource, load_picture, save_picture
 from gazecast.media.sources import is_media_file
 from gazecast.media.tags import copy_without_tags
-from gazecast.study.folder import Study, load_study
+from gazecast.study.folder import load_study
 from gazecast.study.importers.anonymity import disclosure
 from gazecast.study.importers.convert import convert
 from gazecast.study.importers.options import (
@@ -35,6 +35,7 @@ from gazecast.study.importers.options import (
 )
 from gazecast.study.importers.summary import Tally
 from gazecast.study.importers.table import read_gaze_frame
+from gazecast.study.study import Study
 from gazecast.study.writing import add_facts, write_study
 
 

@@ -30,9 +30,10 @@ from gazecast.media.images import save_picture
 from gazecast.models.provider import Provider
 from gazecast.models.registry import Where
 from gazecast.report.study_sheets import level_sheet, scanpath_sheet
-from gazecast.study.folder import Study, StudySource, load_study
+from gazecast.study.folder import StudySource, load_study
 from gazecast.study.names import without_suffix
 from gazecast.study.showings import Showings, showings_in
+from gazecast.study.study import Study
 from gazecast.study.tables import write_table
 from gazecast.study.where import find_column
 

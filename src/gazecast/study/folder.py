@@ -43,8 +43,6 @@ _TIMES = ("onset_ms", "duration_ms")
 _STIMULUS_NUMBERS = ("sigma_px", "px_per_degree", "fps")
 
 
-__all__ = ["Study", "StudySource", "is_study", "load_study"]
-
 StudySource: TypeAlias = str | os.PathLike[str] | Study
 
 
