@@ -1,53 +1,91 @@
-"""Boxes around the main peaks of a density."""
+"""Boxes around the main peaks of a density, which follow the blocks of a layout."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from gazecast.analysis.shapes import Box
-from gazecast.arrays import Array, Map
+from gazecast.arrays import Array, Image, Map
 from gazecast.models.screens import rows_of
 from gazecast.prediction import Prediction
+from gazecast.vision.blocks import find_blocks
 
 MOST_HOT_SPOTS, _MOST_BELOW = 5, 3
 _EDGE_OF_PEAK = 0.35
 """A hot spot ends where the density has fallen to this fraction of its peak."""
-_MIN_PEAK_LIFT = 1.5
+_MIN_PEAK_LIFT, _MIN_BLOCK_LIFT, _MIN_BLOCK_SHARE = 1.5, 0.3, 0.01
 _MIN_SHARE_OF_LARGEST = 0.08
 _MOST_PEAKS = 100
+_MOST_ON_BLOCKS = 0.25
+"""A peak that lies among blocks by more than this is theirs."""
 
 
-def hot_spots_by_screen(grid: Map, page: Prediction) -> list[Box]:
-    """The hot spots of each screen of `page` in turn, on a grid like its own."""
+def hot_spots_by_screen(grid: Map, page: Prediction, picture: Image | None = None) -> list[Box]:
+    """The hot spots of each screen of `page` in turn, on a grid like its own.
+
+    They follow the blocks of its `picture`, if that is given.
+    """
     boxes = []
     for index in range(max(1, round(page.height / page.screen_px))):
         top, bottom = index * page.screen_px, min((index + 1) * page.screen_px, page.height)
-        own = grid[rows_of((top / page.height, bottom / page.height), len(grid))]
+        span = top / page.height, bottom / page.height
+        own = grid[rows_of(span, len(grid))]
+        blocks = (
+            [] if picture is None else find_blocks(picture[rows_of(span, len(picture))]).tolist()
+        )
         prefix, most = (f"screen {index + 1} ", _MOST_BELOW) if index else ("", MOST_HOT_SPOTS)
-        for box in hot_spots(own / own.sum(), page.width, round(bottom - top), most=most):
+        for box in hot_spots(own / own.sum(), page.width, round(bottom - top), blocks, most=most):
             boxes.append(replace(box, name=prefix + box.name, y=box.y + round(top)))
     return boxes
 
 
-def hot_spots(grid: Map, width: int, height: int, *, most: int = MOST_HOT_SPOTS) -> list[Box]:
-    """Boxes that do not overlap, by falling share of attention. A flat density has none."""
+def hot_spots(
+    grid: Map,
+    width: int,
+    height: int,
+    blocks: Sequence[Sequence[float]] = (),
+    *,
+    most: int = MOST_HOT_SPOTS,
+) -> list[Box]:
+    """Boxes that do not overlap, by falling share of attention. A flat density has none.
+
+    `blocks`, as `find_blocks` gives them, are taken whole or not at all.
+    """
     lift = grid * grid.size
     is_peak = (lift == cv2.dilate(lift, np.ones((3, 3), np.uint8))) & (lift >= _MIN_PEAK_LIFT)
     peaks = np.argwhere(is_peak)[np.argsort(-lift[is_peak], kind="stable")][:_MOST_PEAKS]
+    rows, columns = grid.shape
     taken = np.zeros(grid.shape, bool)
     found = []
+    for block in blocks if len(peaks) else ():
+        x, y, right, bottom = np.multiply(block, (columns, rows) * 2)
+        down, across, cover = Box("", x, y, right - x, bottom - y).patch(grid.shape)
+        taken[down, across] = True
+        if (lift[down, across] * cover).sum() >= _MIN_BLOCK_LIFT * cover.sum():
+            found.append((float((grid[down, across] * cover).sum()), block))
+    on_blocks = taken.copy()
     for row, column in peaks.tolist():
         if not taken[row, column]:
-            cells = _clear_of(taken, _around_peak(lift, row, column), row, column)
-            taken[cells] = True
-            found.append((float(grid[cells].sum()), cells))
+            around = _around_peak(lift, row, column)
+            if on_blocks[around].mean() <= _MOST_ON_BLOCKS:
+                down, across = _clear_of(taken, around, row, column)
+                taken[down, across] = True
+                sides = (
+                    across.start / columns,
+                    down.start / rows,
+                    across.stop / columns,
+                    down.stop / rows,
+                )
+                found.append((float(grid[down, across].sum()), sides))
     found.sort(key=lambda spot: -spot[0])
     boxes = []
-    for number, (share, (rows, columns)) in enumerate(found[:most], 1):
-        if share >= _MIN_SHARE_OF_LARGEST * found[0][0]:
-            x, right = (round(c * width / grid.shape[1]) for c in (columns.start, columns.stop))
-            y, bottom = (round(r * height / grid.shape[0]) for r in (rows.start, rows.stop))
+    for number, (share, place) in enumerate(found[:most], 1):
+        if share >= _MIN_SHARE_OF_LARGEST * found[0][0] or (
+            place in blocks and share >= _MIN_BLOCK_SHARE
+        ):
+            x, y, right, bottom = map(round, np.multiply(place, (width, height) * 2).tolist())
             boxes.append(Box(f"hot spot {number}", x, y, max(right - x, 1), max(bottom - y, 1)))
     return boxes
 
