@@ -6,7 +6,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
@@ -30,6 +30,8 @@ MAX_REGIONS = 1000
 MAX_CORNERS = 5000
 _MAX_JSON_BYTES = 50 * 2**20
 _MAX_COORDINATE = 1e7
+_CSS = "css:"
+_TYPED_CSS = re.compile(rf"(?:(.*?)=\s*)??({_CSS}.*)", re.DOTALL)
 _FORMS = "a box is x,y,width,height and a polygon is three or more x,y pairs"
 
 RegionSource: TypeAlias = (
@@ -58,12 +60,29 @@ class _Given(NamedTuple):
     on: Callable[[int, int], Region]
     stimulus: str | None = None
     time_s: float | None = None
+    selector: str | None = None
 
 
-def read_regions(source: RegionSource, width: int, height: int, stimulus: str = "") -> list[Region]:
+@dataclass(frozen=True, eq=False)
+class Selected(Box):
+    """An element of a web page. Until the page is asked, its box is the whole stimulus."""
+
+    selector: str
+
+
+def selectors_in(*sources: "RegionSource | None") -> list[str]:
+    """The CSS selectors that a web page must be searched for."""
+    given = (one for source in sources if source is not None for one in _read(source))
+    return [one.selector for one in given if one.selector is not None]
+
+
+def read_regions(
+    source: RegionSource, width: int, height: int, stimulus: str = "", *, css: bool = False
+) -> list[Region]:
     """The regions in `source`, in the pixels of a stimulus of `width` x `height`.
 
     Where `source` has regions for several stimuli, they are those of the one named `stimulus`.
+    With `css`, some may be `Selected`.
     """
     given = _read(source)
     if len(named := {one.stimulus for one in given if one.stimulus}) > 1:
@@ -72,7 +91,7 @@ def read_regions(source: RegionSource, width: int, height: int, stimulus: str = 
             raise GazecastError(f"the regions are for several stimuli, but not for {stimulus}")
         given = [one for one in given if one.stimulus in own or not one.stimulus]
     regions = []
-    for region in _placed(given, width, height):
+    for region in _placed(given, width, height, css=css):
         if isinstance(region, Moving):
             raise GazecastError(f"region '{region.name}' moves, which only measure can follow")
         regions.append(region)
@@ -126,10 +145,14 @@ def write_boxes(boxes: Iterable[Region], width: int, height: int, path: Path) ->
         partial.write_bytes(msgspec.json.format(text) + b"\n")
 
 
-def _placed(given: Sequence[_Given], width: int, height: int) -> list[Region | Moving]:
+def _placed(
+    given: Sequence[_Given], width: int, height: int, *, css: bool = False
+) -> list[Region | Moving]:
     keys: dict[str, list[tuple[float | None, Region]]] = defaultdict(list)
     for number, one in enumerate(given, 1):
         region = _named(one.on(width, height), number)
+        if one.selector is not None and not css:
+            raise GazecastError(f"region '{region.name}': only regions and compare take css:")
         keys[region.name].append((one.time_s, region))
     if not 0 < len(keys) <= MAX_REGIONS:
         _refuse_count(len(keys))
@@ -162,6 +185,10 @@ def _moving(name: str, keys: Mapping[float, Region]) -> Moving:
 
 
 def _given(name: str, value: Any) -> _Given:
+    if isinstance(value, str) and value.startswith(_CSS):
+        selector = value.removeprefix(_CSS).strip()
+        element = partial(Selected, name.strip() or selector, 0, 0, selector=selector)
+        return _Given(element, selector=selector)
     return _Given(partial(_from_value, name, value))
 
 
@@ -171,6 +198,8 @@ def _read(source: RegionSource) -> list[_Given]:
     if isinstance(source, np.ndarray | PIL.Image.Image) or _is_numbers(source):
         return [_given("", source)]
     if isinstance(source, str | os.PathLike):
+        if found := _TYPED_CSS.fullmatch(str(source)):
+            return [_given(found[1] or "", found[2])]
         if _is_typed(source):
             name, _, numbers = str(source).rpartition("=")
             return [_given(name, numbers)]
@@ -189,6 +218,8 @@ def _is_numbers(source: object) -> bool:
 def _is_typed(source: object) -> bool:
     if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 (long text is no error)
         return False
+    if _TYPED_CSS.fullmatch(source):
+        return True
     ends_like_a_file = re.search(r"\.[A-Za-z]\w*$", source)
     return not ends_like_a_file and ("=" in source or "," in source)
 

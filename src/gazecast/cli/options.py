@@ -47,7 +47,8 @@ RegionsOption = Annotated[
         "--region",
         "-r",
         metavar="FILE|NAME=X,Y,W,H",
-        help="A JSON, CSV or mask file, or a typed box or polygon. Repeatable.  "
+        help="A JSON, CSV or mask file, a typed box or polygon, or on a web page "
+        "NAME=css:SELECTOR. Repeatable.  "
         "[default: the hot spots]",
     ),
 ]

@@ -2,11 +2,11 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from gazecast.arrays import Image, Shape
 from gazecast.media.images import Picture, PictureSource, load_picture
@@ -60,6 +60,14 @@ class Frame:
         return rgb[top : top + rows, left : left + columns].copy()
 
 
+class Element(NamedTuple):
+    """Something that a web page shows, with its x, y, width and height."""
+
+    kind: str
+    label: str
+    box: tuple[float, float, float, float]
+
+
 class Medium(ABC):
     """A picture or a clip. It can be iterated any number of times."""
 
@@ -73,6 +81,10 @@ class Medium(ABC):
     """When the first frame appears. Times that people read count from here."""
     address: str | None = None
     """Of a web page that is no file."""
+    landmarks: Sequence[Element] | None = None
+    """A web page's headings, buttons, links and pictures."""
+    matches: Mapping[str, Sequence[Element]]
+    """What can be seen of each CSS selector that a web page was opened with."""
     notes: tuple[str, ...] = ()
     """What the user should know about how it was read."""
 

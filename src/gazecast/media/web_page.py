@@ -2,12 +2,12 @@
 
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urlsplit
 
 from PIL.PngImagePlugin import PngImageFile
@@ -16,7 +16,7 @@ from gazecast.errors import GazecastError
 from gazecast.limits import MAX_DRAWING_PIXELS, MAX_WEB_PAGE_PX
 from gazecast.media.browser import browser_window
 from gazecast.media.documents import is_address, split_part, without_login
-from gazecast.media.medium import Still
+from gazecast.media.medium import Element, Still
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page, Route
@@ -26,21 +26,8 @@ _MOST_NAMED = 5
 _SURVEY = Path(__file__).with_name("web_page.js")
 
 
-class Element(NamedTuple):
-    """Something that a page shows, with its x, y, width and height."""
-
-    kind: str
-    label: str
-    box: tuple[float, float, float, float]
-
-
 class WebPage(Still):
     """The whole height of a page in a window of `size`, at one pixel for each CSS pixel."""
-
-    landmarks: Sequence[Element]
-    """Its headings, buttons, links and pictures."""
-    matches: Mapping[str, Sequence[Element]]
-    """What each of `selectors` finds that can be seen."""
 
     def __init__(
         self,

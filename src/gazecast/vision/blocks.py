@@ -22,8 +22,8 @@ _RULE_PX = 3
 _SMALLEST_PX, _BIG_LETTER_PX, _TALLEST_LINE_PX = 6, 45, 130
 _STEM_PX, _BUTTON_PX = 91, 281
 _LARGEST_SHARE, _BACKDROP_SHARE = 0.3, 0.1
-_LEAST_EVEN_SHARE = 0.22
-"""Of a layout's pixels, so many are exactly like their neighbours."""
+_LEAST_EVEN_SHARE = 0.1
+"""Of a layout, so much is exactly like what lies 8 pixels away, as even a clear sky is not."""
 _LEAST_GROUND_SHARE = 0.3
 """Of a text's pixels, so many have about one brightness."""
 
@@ -56,7 +56,7 @@ def _parts(image: Image, grey: Array) -> Iterator[_Box]:
         for before in (padded[:-1, 1:], padded[1:, :-1])
     )
     waiting = [(0, 0, grey.shape[1], grey.shape[0])]
-    if np.mean((down | across) == 0) < _LEAST_EVEN_SHARE:
+    if not _is_layout(image):
         yield waiting.pop()
     faint = down > _FAINT_STEP, across > _FAINT_STEP
     down, across = down > _VISIBLE_STEP, across > _VISIBLE_STEP
@@ -99,6 +99,14 @@ def _is_crowded(box: _Box, down: Array) -> bool:
     is_large = (right - x) * (bottom - y) > _BACKDROP_SHARE * down.size
     lines = _runs(down[y:bottom, x:right], y)
     return is_large and max(end - start for start, end in lines) > _TALLEST_LINE_PX
+
+
+def _is_layout(image: Image) -> bool:
+    sample = image[::8, ::8]
+    is_even = ((sample[1:, 1:] == sample[:-1, 1:]) & (sample[1:, 1:] == sample[1:, :-1])).all(
+        axis=2
+    )
+    return bool(is_even.sum() > _LEAST_EVEN_SHARE * is_even.size)
 
 
 def _is_photograph(grey: Array) -> bool:
