@@ -17,12 +17,12 @@ from gazecast.media.browser import SETTING, chromium_path
 from gazecast.media.documents import is_address, stem_of
 from gazecast.media.web_page import WebPage
 
-PAGE = """<!doctype html><body style="margin:0;height:9000px">
+PAGE = """<!doctype html><body style="margin:0;height:4000px">
 <style>body>*{position:absolute;margin:0} .moved #cta{left:300px} .none #cta{display:none}
 #cta{left:20px;top:200px;width:120px;height:40px;background:red}</style>
 <h1 style="left:20px;top:20px;right:0">Close your books</h1><div id=cta>Start</div>
 <a href=# style="top:120px">Pricing</a><a href=# style="visibility:hidden">Hidden</a>
-<img src=blue.png alt=Team loading=lazy style="left:10px;top:8000px;width:100px;height:50px">
+<img src=blue.png alt=Team loading=lazy style="left:10px;top:3800px;width:100px;height:50px">
 <script>document.body.className = location.hash.slice(1)</script>"""
 
 
@@ -63,10 +63,10 @@ def test_an_address_is_drawn_whole_with_its_elements_even_in_a_notebook(site):
 
     with ThreadPoolExecutor(1) as thread:  # Other tests keep a loop in this one.
         page = thread.submit(asyncio.run, notebook()).result()
-    assert (page.width, page.height, page.screen_px, page.notes) == (600, 9000, 400, ())
+    assert (page.width, page.height, page.screen_px, page.notes) == (600, 4000, 400, ())
     assert [list(one.box) for one in page.matches["#cta"]] == [[300, 200, 120, 40]]
     assert (len(page.matches["a"]), page.matches["nav"]) == (1, [])
-    assert page.picture.rgb[[235, 8025], [410, 50]].tolist() == [[255, 0, 0], [0, 0, 255]]
+    assert page.picture.rgb[[235, 3825], [410, 50]].tolist() == [[255, 0, 0], [0, 0, 255]]
     assert [one[:2] for one in page.landmarks] == [
         ("heading", "Close your books"),
         ("button", "Start"),
@@ -117,3 +117,29 @@ def test_a_missing_browser_is_explained(monkeypatch):
 def test_only_typed_text_is_an_address():
     assert is_address("HTTPS://example.com") and not is_address(Path("https://example.com"))
     assert stem_of("https://example.com/a%20b/?c=..") == "example.com_a_b_c"
+
+
+def test_a_selector_finds_its_element_in_each_version():
+    versions = ["page.html", "page.html#moved", "page.html#none"]
+    asked = ["cta=css:div[id=cta]", "top=0,0,100%,100", {"link": "css:body a"}]
+    result = gazecast.compare(versions, asked, model="center", viewport="600x400")
+    assert [one["cta"].bounds[0] for one in result.versions] == [20, 300, 20]
+    assert [one.name for one in result.versions[2].regions] == ["cta", "top", "link"]
+    assert "'cta' is not in page.html#none; its place in page.html is measured." in result.notes
+
+
+def test_with_no_regions_elements_stand_in_and_are_followed_through_a_rewording():
+    Path("new.html").write_text(
+        PAGE.replace(">Start<", ">Buy now<").replace("left:20px;top:200", "left:60px;top:200")
+    )
+    old, new = gazecast.compare(["page.html", "new.html"], model="center").versions
+    names = {"heading: Close your books", "button: Start", "link: Pricing", "picture: Team"}
+    assert {one.name for one in new.regions} == names
+    assert (old["button: Start"].bounds[0], new["button: Start"].bounds[0]) == (20, 60)
+
+
+def test_a_selector_needs_a_web_page_and_a_match():
+    with pytest.raises(GazecastError, match=r"blue\.png is not one"):
+        gazecast.regions("blue.png", "cta=css:a.button", model="center")
+    with pytest.raises(GazecastError, match="nothing that can be seen matches 'nav'"):
+        gazecast.regions("page.html", "css:nav", model="center", viewport="300x200")

@@ -72,8 +72,13 @@ class Selected(Box):
 
 def selectors_in(*sources: "RegionSource | None") -> list[str]:
     """The CSS selectors that a web page must be searched for."""
-    given = (one for source in sources if source is not None for one in _read(source))
-    return [one.selector for one in given if one.selector is not None]
+    selectors = []
+    for source in sources:
+        if isinstance(source, str) and (found := _TYPED_CSS.fullmatch(source)):
+            selectors.append(found[2].removeprefix(_CSS).strip())
+        elif isinstance(source, Mapping | list | tuple):
+            selectors += selectors_in(*source.values() if isinstance(source, Mapping) else source)
+    return selectors
 
 
 def read_regions(

@@ -90,7 +90,7 @@ def _note_absence(places: _Places, subjects: Sequence[Subject]) -> None:
             )
 
 
-def _main_landmarks(subjects: Sequence[Subject]) -> list[_Places]:
+def _main_landmarks(subjects: Sequence[Subject]) -> Sequence[_Places]:
     """On each screen, those that draw the most attention in any version."""
     everywhere = [
         places

@@ -5,12 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from gazecast.analysis.alignment import laid_over, per_screen, stretch
+from gazecast.analysis.alignment import laid_over, per_screen
 from gazecast.analysis.findings import Change, Standing
-from gazecast.analysis.hot_spots import hot_spots_by_screen
-from gazecast.analysis.region_input import RegionSource, read_regions, region_files
+from gazecast.analysis.region_input import RegionSource, region_files, selectors_in
 from gazecast.analysis.requirements import Rules, read_prohibitions, read_requirements
 from gazecast.analysis.shapes import Region
 from gazecast.analysis.wording import change_figures, ordinal, points
@@ -18,6 +15,7 @@ from gazecast.arrays import Image, Map
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
 from gazecast.jobs.checked import CheckedResult
+from gazecast.jobs.choosing import regions_on
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.region_shares import (
     SHARE_COLUMNS,
@@ -28,7 +26,7 @@ from gazecast.jobs.region_shares import (
     share_row,
 )
 from gazecast.jobs.result import Outputs, table_of
-from gazecast.jobs.subject import Source, Subject, name_of, scrolling_note, told_apart
+from gazecast.jobs.subject import Source, Subject, scrolling_note, told_apart
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.verdicts import judge, margins_of_changes
 from gazecast.jobs.workers import Progress, no_progress
@@ -134,14 +132,15 @@ def compare(
         raise GazecastError(f"give from 2 to {MAX_VERSIONS} versions to compare")
     requirements, prohibitions = read_requirements(require), read_prohibitions(fail_on)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    subjects = [Subject(source, provider, fps, progress, on).steady() for source in sources]
+    regions = list(regions) if isinstance(regions, Iterator) else regions
+    selectors = selectors_in(regions, regions_by_version)
+    subjects = [Subject(one, provider, fps, progress, on, selectors).steady() for one in sources]
     assumed = _on_one_screen(subjects)
     if len({subject.is_video for subject in subjects}) > 1:
         raise GazecastError("the versions must be all pictures or all videos")
     names = told_apart([s.name for s in subjects], [s.path for s in subjects])
     for subject, name in zip(subjects, versions if isinstance(versions, Mapping) else names):  # noqa: B905
         subject.name = str(name)
-    regions = list(regions) if isinstance(regions, Iterator) else regions
     inputs = [path for subject in subjects for path in subject.inputs]
     inputs += inputs_in(errors_from, *region_files(regions), *region_files(regions_by_version))
     stem = f"{subjects[0].stem}_vs_{subjects[1].stem}"[:200]
@@ -196,30 +195,19 @@ def _shapes(
         raise GazecastError(
             f"there are {len(subjects)} versions but {len(by_version)} sets of regions for them"
         )
-    common: Sequence[Region] = []
-    if shared is not None:
-        common = read_regions(shared, first.width, first.height, name_of(first.medium))
-    own: list[list[Region]] = [[] for _ in subjects]
-    if by_version is not None:
-        own = [
-            read_regions(r, s.width, s.height, name_of(s.medium))
-            for r, s in zip(by_version, subjects, strict=True)
-        ]
+    if by_version is None:
+        return regions_on(subjects, shared)
+    common = [[] for _ in subjects] if shared is None else regions_on(subjects, shared)
+    own = [regions_on([s], r)[0] for r, s in zip(by_version, subjects, strict=True)]
     order = [region.name for region in own[0]]
     for subject, regions in zip(subjects, own, strict=True):
         names = {region.name for region in regions}
-        if odd := names.symmetric_difference(order) or names & {region.name for region in common}:
+        if odd := names.symmetric_difference(order) or names & {
+            region.name for region in common[0]
+        }:
             raise GazecastError(
                 f"region '{min(odd)}' must be given once for every version, and is not for "
                 f"{first.name} and {subject.name}"
             )
         regions.sort(key=lambda region: order.index(region.name))
-    if shared is None and by_version is None and first.banner:
-        own = [subject.banner for subject in subjects]
-    elif shared is None and by_version is None:
-        together = np.max([laid_over(s.overall, first.overall) for s in subjects], axis=0)
-        common = hot_spots_by_screen(together, first.overall)
-    return [
-        [*(region.scaled(*stretch(first, subject)) for region in common), *regions]
-        for subject, regions in zip(subjects, own, strict=True)
-    ]
+    return [[*one, *other] for one, other in zip(common, own, strict=True)]

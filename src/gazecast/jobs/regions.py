@@ -1,13 +1,12 @@
 """`regions`: the share of attention on each part of a picture or video."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from gazecast.analysis.hot_spots import hot_spots_by_screen
-from gazecast.analysis.region_input import RegionSource, read_regions, region_files
+from gazecast.analysis.region_input import RegionSource, region_files, selectors_in
 from gazecast.analysis.requirements import Rules, read_requirements
-from gazecast.analysis.shapes import Region
 from gazecast.files import PathLike
+from gazecast.jobs.choosing import regions_on
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.region_shares import RegionsResult, margins_for, measure_regions, outputs_for
 from gazecast.jobs.subject import Source, Subject
@@ -32,7 +31,7 @@ def regions(
     fps: float | None = None,
     progress: Progress = no_progress,
 ) -> RegionsResult:
-    """Measure the attention on `regions`, or else on the main hot spots.
+    """Measure the attention on `regions`, or else on the hot spots or a web page's main elements.
 
     Intervals come from the model's shipped errors, or from those on the study `errors_from`.
     `where` chooses a part of that study, or of a study that is the model.
@@ -46,20 +45,13 @@ def regions(
     """
     requirements = read_requirements(require)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    subject = Subject(source, provider, fps, progress, on).steady()
     regions = list(regions) if isinstance(regions, Iterator) else regions
+    subject = Subject(source, provider, fps, progress, on, selectors_in(regions)).steady()
     inputs = [*subject.inputs, *inputs_in(errors_from, *region_files(regions))]
     outputs = outputs_for(subject, inputs, hot_spots=regions is None and not on)
     destination = outputs.claim(out, overwrite)
-    shapes = shapes_on(subject, regions)
+    (shapes,) = regions_on([subject], regions)
     margins = margins_for(provider, errors_from, where, is_video=subject.is_video)
     result = measure_regions(subject, shapes, margins, first_fixations, outputs)
     checks = [one.check(subject.name, result.regions) for one in requirements]
     return replace(result, checks=checks)._written_to(destination)
-
-
-def shapes_on(subject: Subject, regions: "RegionSource | None") -> Sequence[Region]:
-    """`regions` in the subject's pixels, or what stands in for them."""
-    if regions is None:
-        return subject.banner or hot_spots_by_screen(subject.overall.grid, subject.overall)
-    return read_regions(regions, subject.width, subject.height, subject.name)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gazecast.analysis.findings import RegionShare
 from gazecast.analysis.intervals import Kind, Margins
-from gazecast.analysis.region_input import RegionSource, region_files
+from gazecast.analysis.region_input import RegionSource, region_files, selectors_in
 from gazecast.analysis.requirements import Check, Requirement, Rules, read_requirements
 from gazecast.files import PathLike
 from gazecast.jobs.batch import Batch, BatchJob, Done, Task, Work
 from gazecast.jobs.checked import CheckedResult
+from gazecast.jobs.choosing import regions_on
 from gazecast.jobs.destination import Destination, inputs_in
 from gazecast.jobs.placing import Place
 from gazecast.jobs.region_shares import (
@@ -24,7 +25,6 @@ from gazecast.jobs.region_shares import (
     share_row,
     share_table,
 )
-from gazecast.jobs.regions import shapes_on
 from gazecast.jobs.result import Outputs, table_of
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable
@@ -148,8 +148,9 @@ class _MeasuringRegions(Work):
         return True
 
     def __call__(self, task: Task) -> Done:
-        subject = Subject(task.item.source, self.model, self.fps, task.progress, self.on).steady()
-        shapes = shapes_on(subject, self.regions)
+        source, selectors = task.item.source, selectors_in(self.regions)
+        subject = Subject(source, self.model, self.fps, task.progress, self.on, selectors).steady()
+        (shapes,) = regions_on([subject], self.regions)
         result = measure_regions(subject, shapes, self.margins, self.first_fixations, Outputs({}))
         name = task.item.title
         checks = [one.check(name, result.regions) for one in self.requirements]

@@ -46,7 +46,8 @@ def find_blocks(screen: Image) -> Array:
         if share > _LARGEST_SHARE or (share > _BACKDROP_SHARE and _is_photograph(part)):
             lettering = (find_lettering(part) + (x, y) * 2).tolist()
         blocks += lettering or [box] * (share <= _LARGEST_SHARE)
-    return np.reshape(blocks, (-1, 4)) / np.tile(grey.shape[::-1], 2)
+    shares: Array = np.reshape(blocks, (-1, 4)) / np.tile(grey.shape[::-1], 2)
+    return shares
 
 
 def _parts(image: Image, grey: Array) -> Iterator[_Box]:

@@ -39,7 +39,7 @@ def _lines(marks: Array, steps: Array) -> Array:
         and (steps[y:bottom, x:right] > _BOLD_STEP).any(axis=0).mean() > 0.6
         for (x, y, right, bottom), count in zip(lines.tolist(), counts, strict=True)
     ]
-    return lines[np.array(is_text, bool)]
+    return np.compress(is_text, lines, axis=0)
 
 
 def _gaps(a: Array, b: Array) -> tuple[Array, Array]:
@@ -74,7 +74,7 @@ def _joined(boxes: Array, belong: Callable[[Array, Array], Array]) -> tuple[Arra
     """A box around each chain of boxes that belong together, and how many it holds."""
     sides = np.ascontiguousarray(boxes.T)
     ones, others = np.nonzero(belong(sides[:, :, None], sides[:, None, :]))
-    group, before = np.arange(len(boxes)), None
+    group, before = np.arange(len(boxes)), np.full(len(boxes), -1)
     while not np.array_equal(group, before):
         before = group.copy()
         np.minimum.at(group, ones, group[others])
