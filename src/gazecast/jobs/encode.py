@@ -12,7 +12,7 @@ from gazecast.jobs.batch import Batch, BatchJob, Done, Task, Work
 from gazecast.jobs.workers import Progress, no_progress, reporting
 from gazecast.media.array_writer import write_grids
 from gazecast.media.clips import Clip, checked_fps, read_ahead
-from gazecast.media.documents import is_drawing
+from gazecast.media.documents import file_of, is_drawing
 from gazecast.media.encoding import Encoding
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.medium import Frame
@@ -125,4 +125,4 @@ class GuidedEncoding(Work):
 
 def _is_still(path: Path) -> bool:
     is_picture = path.suffix.lower() in PICTURE_SUFFIXES or is_drawing(path)
-    return is_picture and path.is_file() and not is_clip(path)
+    return is_picture and file_of(path).is_file() and not is_clip(path)
