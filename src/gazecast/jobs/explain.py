@@ -128,7 +128,15 @@ def explain(
     span = spans[screen - 1]
     blobs = [_describe(explanation, blob, medium, span) for blob in explanation.ranking]
     drawing = explanation, image[rows_of(span, image.shape[0])], title, bank.name, top
-    result = ExplainResult(subject.name, bank.name, time_s, blobs, drawing, _outputs=outputs)
+    result = ExplainResult(
+        subject.name,
+        bank.name,
+        time_s,
+        blobs,
+        drawing,
+        notes=list(subject.medium.notes),
+        _outputs=outputs,
+    )
     return result._written_to(destination)
 
 

@@ -130,6 +130,7 @@ def scanpath(
         paths,
         [(start_s + time_s, backdrop) for time_s, backdrop in subject.backdrops],
         subject.is_video,
+        notes=list(subject.medium.notes),
         _outputs=outputs,
     )._written_to(destination)
 
