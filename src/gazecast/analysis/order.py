@@ -8,9 +8,9 @@ from gazecast.analysis.scanpath import Scanpath
 from gazecast.analysis.shapes import Region
 from gazecast.arrays import Array
 
-ORDER_FIXATIONS = 6
-"""The order is that of these first fixations: about two seconds."""
-_LEAST_REACHED = 0.05
+ORDER_FIXATIONS = 3
+"""The order is that of these first fixations: about a second."""
+_LEAST_REACHED = 0.02
 _MOST_PLACES = 20
 
 

@@ -1,5 +1,7 @@
 """The `gazecast` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -45,6 +47,8 @@ FLAGS = {
     "time_s": "--time",
 }
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 class _StrictCommand(TyperCommand):
     """Refuses a second value for an option that takes one, where Typer would drop the first."""
@@ -76,6 +80,11 @@ def _gazecast(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    if arguments is None:
+        # The process is ours. Searching its modules for garbage, as they load and again as it
+        # ends, would take a fifth of a short command's time.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Commands spread files over the cores themselves; BLAS threads would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -29,7 +29,7 @@ from gazecast.jobs.result import Outputs, table_of
 from gazecast.jobs.subject import Source, Subject, scrolling_note, told_apart
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.verdicts import judge, margins_of_changes
-from gazecast.jobs.workers import Progress, no_progress
+from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.models.base import Model
 from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import Viewport, ViewportSource
@@ -149,10 +149,13 @@ def compare(
 
     shapes = _shapes(subjects, regions, regions_by_version)
     margins = margins_for(provider, errors_from, where, is_video=subjects[0].is_video)
-    measured = [
-        measure_regions(subject, own, margins, first_fixations, outputs_for(subject, inputs))
-        for subject, own in zip(subjects, shapes, strict=True)
-    ]
+
+    def measure(index: int) -> RegionsResult:
+        subject, own = subjects[index], shapes[index]
+        return measure_regions(subject, own, margins, first_fixations, outputs_for(subject, inputs))
+
+    # A clip's decoder takes the cores by itself.
+    measured = list(in_parallel(measure, range(len(subjects)), 1 if subjects[0].is_video else None))
     roughness, borrowed = margins_of_changes(subjects[0], margins)
     changes, ranking = judge(measured, roughness)
     checks = [one.check(v.input, v.regions) for one in requirements for v in measured[1:]]
