@@ -9,9 +9,12 @@ import pytest
 
 import gazecast
 from gazecast.errors import GazecastError
+from gazecast.jobs.result import table_of
 from gazecast.media.images import save_picture
 from gazecast.models.steady import shifted
 from gazecast.report.comparison import tinted
+from gazecast.study.rows import write_rows
+from gazecast.study.tables import write_table
 
 from scenes import photo, square, write_clip
 
@@ -139,3 +142,12 @@ def test_many_inputs(cli, designs, tmp_path):
     assert broken.status == 1 and "bad.png" in broken.err
     assert [p.name for p in tmp_path.glob("one/[!.]*")] == ["all.csv"]
     assert pl.read_csv("one/all.csv").equals(table)
+
+
+def test_small_tables_are_written_as_polars_would(tmp_path):
+    texts = ["=1", "'=1", "a;=1", 'a "b", c', "two\nlines", "\tx", "-", "\u65e5"]
+    rows = [(text, [None, -1.234567e-5, 0.25][n % 3], n) for n, text in enumerate(texts)]
+    write_rows(rows, "abc", tmp_path / "few.csv")
+    write_table(table_of(rows, "abc"), tmp_path / "many.csv")
+    assert pl.read_csv(tmp_path / "few.csv").equals(pl.read_csv(tmp_path / "many.csv"))
+    assert '"a;=1"' in (tmp_path / "few.csv").read_text("utf-8")

@@ -25,7 +25,7 @@ from gazecast.jobs.region_shares import (
     outputs_for,
     share_row,
 )
-from gazecast.jobs.result import Outputs, table_of
+from gazecast.jobs.result import Outputs, Rows
 from gazecast.jobs.subject import Source, Subject, scrolling_note, told_apart
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.verdicts import judge, margins_of_changes
@@ -55,6 +55,9 @@ class CompareResult(CheckedResult):
 
     def tables(self) -> "dict[str, pl.DataFrame]":
         """`changes`, with a row for each version and region."""
+        return super().tables()
+
+    def _rows(self) -> dict[str, Rows]:
         found = {(c.version, c.region): (c.change, c.low, c.high, c.verdict) for c in self.changes}
         ranks = {(s.version, name): s.rank for name, own in self.ranking.items() for s in own}
         rows = (
@@ -64,7 +67,7 @@ class CompareResult(CheckedResult):
             for key in [(one.input, region.name)]
         )
         more = ("change", "change_low", "change_high", "verdict", "order", "rank")
-        return {"changes": table_of(rows, ("version", *SHARE_COLUMNS, *more))}
+        return {"changes": (rows, ("version", *SHARE_COLUMNS, *more))}
 
     def _draw(self) -> Image:
         panels = [version._shown() for version in self.versions]

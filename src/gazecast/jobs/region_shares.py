@@ -20,7 +20,7 @@ from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError, option
 from gazecast.files import PathLike
 from gazecast.jobs.checked import CheckedResult
-from gazecast.jobs.result import Outputs, table_of
+from gazecast.jobs.result import Outputs, Rows
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable, counted, plain
 from gazecast.models.provider import Provider
@@ -66,12 +66,15 @@ class RegionsResult(CheckedResult):
 
     def tables(self) -> "dict[str, pl.DataFrame]":
         """`regions`, and for a video `timeline`."""
-        rows = ((*share_row(one), one.order) for one in self.regions)
-        tables = {"regions": table_of(rows, (*SHARE_COLUMNS, "order"))}
+        tables = super().tables()
         if self.timeline:
             names = [shape.name for shape in self._panel.shapes]
             tables["timeline"] = _timeline_table(self.timeline, names)
         return tables
+
+    def _rows(self) -> dict[str, Rows]:
+        rows = ((*share_row(one), one.order) for one in self.regions)
+        return {"regions": (rows, (*SHARE_COLUMNS, "order"))}
 
     def _shown(self) -> RegionPanel:
         shapes = {shape.name: shape for shape in self._panel.shapes}

@@ -25,7 +25,7 @@ from gazecast.jobs.region_shares import (
     share_row,
     share_table,
 )
-from gazecast.jobs.result import Outputs, table_of
+from gazecast.jobs.result import Outputs, Rows
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
@@ -49,8 +49,11 @@ class RegionsBatch(Batch, CheckedResult):
 
     def tables(self) -> "dict[str, pl.DataFrame]":
         """`regions`, with a row for each input and region."""
+        return super().tables()
+
+    def _rows(self) -> dict[str, Rows]:
         rows = ((name, *share_row(one), one.order) for name, one in self._each())
-        return {"regions": table_of(rows, ("input", *SHARE_COLUMNS, "order"))}
+        return {"regions": (rows, ("input", *SHARE_COLUMNS, "order"))}
 
     def _each(self) -> list[tuple[str, RegionShare]]:
         return [(name, one) for name, found in self.regions.items() for one in found]

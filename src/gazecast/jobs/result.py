@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
@@ -13,9 +13,13 @@ from gazecast.files import PathLike
 from gazecast.jobs.destination import Destination
 from gazecast.jobs.text import Block, as_json, plain, write_text
 from gazecast.media.images import encode_picture, save_picture
+from gazecast.study.rows import DECIMALS, write_rows
 
 if TYPE_CHECKING:
     import polars as pl
+
+Rows: TypeAlias = tuple[Iterable[Sequence[object]], Sequence[str]]
+"""With the names of their columns."""
 
 _MOST_PATHS_LISTED = 8
 
@@ -53,7 +57,7 @@ class Result:
 
     def tables(self) -> "dict[str, pl.DataFrame]":
         """Its tables by name, as Polars frames with the columns of the CSV files."""
-        return {}
+        return {kind: table_of(*own) for kind, own in self._rows().items()}
 
     def picture(self) -> Image:
         """Its picture, as an RGB array."""
@@ -84,6 +88,10 @@ class Result:
         write_text(self._with_failures(), text := io.StringIO())
         return text.getvalue().rstrip()
 
+    def _rows(self) -> dict[str, Rows]:
+        """Its small tables."""
+        return {}
+
     def _exit_status(self) -> int:
         return 1 if self.failures else 0
 
@@ -101,6 +109,8 @@ class Result:
         elif kind in ("page", "json"):
             text = self.page() if kind == "page" else self.to_json()
             path.write_text(text, "utf-8", errors="replace")
+        elif kind in (small := self._rows()):
+            write_rows(*small[kind], path)
         else:
             from gazecast.study.tables import write_table
 
@@ -146,4 +156,4 @@ def table_of(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> "pl.Da
     import polars as pl
 
     table = pl.DataFrame(list(rows), schema=list(columns), orient="row", infer_schema_length=None)
-    return table.with_columns(pl.col(pl.Float64).round(5))
+    return table.with_columns(pl.col(pl.Float64).round(DECIMALS))

@@ -8,11 +8,10 @@ import polars as pl
 
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
+from gazecast.study.rows import FORMULA
 from gazecast.study.table_files import LINE, TableLayout, layouts, only_sheet
 
-# Text that a spreadsheet would run, or that looks as if it had been guarded already.
-_FORMULA = r"'*[=+\-@\t\r]"
-_GUARDED = f"^'({_FORMULA})"
+_GUARDED = f"^'({FORMULA})"
 
 
 def column_key(name: str) -> str:
@@ -87,11 +86,11 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
     """Write a CSV file atomically. Text that a spreadsheet would run gets a leading apostrophe."""
     text = pl.col(pl.String, pl.Categorical, pl.Enum)
     words = [column.unique().cast(pl.String) for column in table.select(text)]
-    formulas = [column.name for column in words if column.str.contains(f"^{_FORMULA}").any()]
+    formulas = [column.name for column in words if column.str.contains(f"^{FORMULA}").any()]
     table = table.with_columns(
-        pl.col(formulas).cast(pl.String).str.replace(f"^({_FORMULA})", "'${1}")
+        pl.col(formulas).cast(pl.String).str.replace(f"^({FORMULA})", "'${1}")
     )
-    table.columns = [re.sub(f"^({_FORMULA})", r"'\1", name) for name in table.columns]
+    table.columns = [re.sub(f"^({FORMULA})", r"'\1", name) for name in table.columns]
     # Where semicolons separate, a spreadsheet would start a cell, and a formula, after one.
     splits = any(column.str.contains("[;\t]").any() for column in words)
     with atomic_path(path) as temporary:
