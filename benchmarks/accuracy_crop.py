@@ -146,7 +146,8 @@ def contact_sheet(model, file):
         for name in SPEAKERS:
             clip = harness.data_folder() / "hevc" / "stimuli" / f"{name}.avi"
             (cropped,) = gazecast.crop(clip, resize="108x192", model=model, out=folder).written
-            rows.append(np.hstack([f.rgb() for f in thinned(list(open_clip(cropped)), 16)]))
+            frames = thinned(list(open_clip(cropped)), 15)
+            rows.append(np.hstack([np.pad(f.rgb(), ((3, 3), (3, 3), (0, 0))) for f in frames]))
     save_picture(np.vstack(rows), file)
 
 

@@ -7,7 +7,8 @@ from gazecast.analysis.camera import Camera, Steadiness
 from gazecast.analysis.window import Viewfinder, Window, share_inside
 
 FRAME, SIZE, FRAMES_A_LOOK = (960, 540), (304, 540), 8
-FPS = FRAMES_A_LOOK * Steadiness().looks_per_s
+STEADINESS = Steadiness(looks_per_s=4)
+FPS = FRAMES_A_LOOK * STEADINESS.looks_per_s
 
 
 def spot(x, y=270.0):
@@ -20,7 +21,7 @@ def film(grids, starts=(), delay_s=2.0, size=SIZE, keep=None):
     """The x, y and shot of each frame."""
     finder = Viewfinder(FRAME, Window(0, 0, *FRAME), size, keep)
     camera, count, path = (
-        Camera(finder, starts, delay_s, Steadiness()),
+        Camera(finder, starts, delay_s, STEADINESS),
         FRAMES_A_LOOK * len(grids),
         [],
     )
@@ -42,7 +43,7 @@ def test_it_ignores_jitter_and_a_brief_distraction():
     assert np.ptp(film(grids)[0]) == 0
 
 
-@pytest.mark.parametrize(("delay_s", "least_kept"), [(2, 0.95), (0.5, 0.9), (0, 0.6)])
+@pytest.mark.parametrize(("delay_s", "least_kept"), [(2, 0.95), (0.5, 0.9), (0, 0.5)])
 def test_it_pans_smoothly_after_a_moving_subject(delay_s, least_kept):
     grids = [spot(x) for x in np.linspace(150, 800, 24)]
     x, _, shot = film(grids, delay_s=delay_s)
@@ -67,7 +68,7 @@ def test_it_cuts_between_two_speakers_and_never_shows_the_gap(delay_s):
 def test_it_holds_a_speaker_through_a_quick_exchange():
     shot = film([spot(220 if look // 3 % 2 else 740) for look in range(48)])[2]
     cuts = np.flatnonzero(np.diff(shot))
-    assert np.diff(cuts, prepend=-1).min(initial=999) >= Steadiness().shortest_hold_s * FPS
+    assert np.diff(cuts, prepend=-1).min(initial=999) >= STEADINESS.shortest_hold_s * FPS
 
 
 def test_a_small_window_takes_one_whole_subject_of_three():

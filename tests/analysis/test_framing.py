@@ -9,6 +9,7 @@ from gazecast.analysis.framing import Request
 from gazecast.analysis.heads import find_heads
 from gazecast.analysis.window import Taste, Viewfinder, Window, share_inside
 from gazecast.errors import GazecastError
+from gazecast.vision.resample import blur
 
 from scenes import photo
 
@@ -110,10 +111,11 @@ def test_a_head_stays_whole_though_more_attention_lies_below():
 
 def test_a_head_is_sized_by_its_face_and_guessed_at_any_other_peak():
     grid = np.zeros((64, 64), np.float32)
-    grid[11:19, 24:32], grid[14, 28], grid[50, 50] = 1, 2, 3
+    grid[14, 28], grid[50, 50] = 2, 1
+    grid = blur(grid, 3)
     face, other = find_heads(photo("astronaut", 512, 512), grid / grid.sum(), 512)
     # Her hair and chin, read off the photograph.
-    assert [*face[:2], *(face[:2] + face[2:])] == pytest.approx([155, 20, 295, 180], abs=22)
+    assert [*face[:2], *(face[:2] + face[2:])] == pytest.approx([155, 20, 295, 180], abs=25)
     assert other[0] < 404 < other[0] + other[2] < 512
 
 

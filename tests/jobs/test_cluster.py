@@ -54,6 +54,19 @@ def test_evaluate_gives_the_same_scores_on_a_cluster(cluster, tmp_path, monkeypa
     assert local.equals(remote)
 
 
+def test_crops_are_the_same_on_a_cluster(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_picture(photo(), tmp_path / "in" / "a.png")
+    (tmp_path / "keep.json").write_text('{"a": [300, 0, 9, 9]}')
+    options = {"resize": "64x64", "keep": "keep.json", "model": "center"}
+    local, remote = (
+        gazecast.crop_many("in", out=out, path_csv=out, scheduler=scheduler, **options)
+        for out, scheduler in (("local", None), ("remote", cluster[0]))
+    )
+    assert len(remote.written) == 2
+    assert [p.read_bytes() for p in local.written] == [p.read_bytes() for p in remote.written]
+
+
 def test_a_batch_survives_a_bad_file_and_a_killed_worker(cluster, tmp_path, monkeypatch):
     address, workers = cluster
     monkeypatch.chdir(tmp_path)

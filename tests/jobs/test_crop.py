@@ -17,7 +17,8 @@ from PIL import ImageFile
 
 import gazecast
 from gazecast.media.images import load_picture, save_picture
-from gazecast.media.sources import open_clip, open_medium
+from gazecast.media.medium import Still
+from gazecast.media.sources import open_clip
 
 from scenes import photo, square, write_clip
 
@@ -156,7 +157,7 @@ def test_split_and_padded_layouts_show_both_subjects(tmp_path, is_video):
     source = write_clip(tmp_path / "in.mp4", [two_squares()] * 3) if is_video else two_squares()
     for layout in ("split", "pad"):
         result = gazecast.crop(source, resize="180x320", layout=layout, model="gamma", out=tmp_path)
-        rgb = next(iter(open_medium(result.written[0]))).rgb()
+        rgb = next(iter((open_clip if is_video else Still)(result.written[0]))).rgb()
         red, blue = (np.argwhere(is_red(rgb[:, :, ::way])).mean(axis=0) for way in (1, -1))
         if layout == "split":
             assert [*red, *blue] == pytest.approx([80, 90, 240, 90], abs=50)

@@ -15,14 +15,17 @@ import numpy as np
 from gazecast.analysis.window import Track, Viewfinder, Window
 from gazecast.arrays import Array
 
+_LEAD_SHARE = 0.5
+"""Of a short delay, this much goes to starting early, and the rest to planning."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Steadiness:
     """Chosen on the training clips. A toll is the seconds for which all merit would be lost."""
 
-    looks_per_s: float = 4
+    looks_per_s: float = 3.5
     """How often the model sees a frame."""
-    distance_toll_s: float = 0.4
+    distance_toll_s: float = 0.7
     """For panning across the whole frame; so it holds still."""
     speed_toll: float = 0.3
     """A second at one frame a second costs this many more; so it pans slowly."""
@@ -40,8 +43,6 @@ class Steadiness:
     """Each step is spread over this long."""
     anticipation_s: float = 0.3
     """It pans this much earlier than the prediction, which trails a moving subject."""
-    centre_pull: float = 0.25
-    """Merit lost for each frame's width from the middle, where whoever filmed put the subject."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +88,9 @@ class Camera:
     ) -> None:
         self._finder, self._starts, self._steadiness = finder, starts, steadiness
         self._across, self._down = (_Axis(t, steadiness) for t in (finder.across, finder.down))
-        self._lead_s = min(steadiness.easing_s / 2 + steadiness.anticipation_s, delay_s / 2)
-        off_centre = finder.down.off_centre[:, None] + finder.across.off_centre
-        self._pull = steadiness.centre_pull * off_centre
+        self._lead_s = min(
+            steadiness.easing_s / 2 + steadiness.anticipation_s, _LEAD_SHARE * delay_s
+        )
         self._looks: deque[_Look] = deque()
         self._takes: deque[_Take] = deque()
         self._stops, self._decided_frame, self._honoured_start = (0, 0), -1, -1
@@ -100,7 +101,7 @@ class Camera:
 
     def see(self, frame: int, time_s: float, merits: Array) -> None:
         """Take the viewfinder's merits of a frame. The first frame must be among these."""
-        self._looks.append(_Look(frame, time_s, merits - self._pull))
+        self._looks.append(_Look(frame, time_s, merits))
 
     def end(self) -> None:
         """No more looks will come."""

@@ -17,7 +17,7 @@ from gazecast.media.medium import Frame
 from gazecast.media.schedule import TOLERANCE_S
 from gazecast.models.provider import Provider
 
-_IN_A_PANE = Steadiness(cut_toll_s=np.inf, centre_pull=0)
+_IN_A_PANE = Steadiness(cut_toll_s=np.inf)
 _LASTING_LOOKS = 25
 """A split screen divides the attention of about this many, so that nobody changes pane."""
 

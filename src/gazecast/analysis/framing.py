@@ -1,8 +1,10 @@
 """From what a user asks of a crop to its windows: their size, their number and what they hold."""
 
 import math
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +21,10 @@ if TYPE_CHECKING:
 LAYOUTS = ("window", "split", "pad")
 _SAME_SHAPE = 0.02
 """Two aspect ratios that are nearer than this differ only by rounding."""
+_OF_VIDEO = Taste(subject_share=0.4, margin=0.28)
+"""A subject that moves needs more room."""
+_OF_A_PANE = Taste(subject_share=0.4, margin=1)
+"""In a pane of its own, a person belongs in the middle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +98,7 @@ class Request:
                 f"{option('resize', output)} would stretch a window of {shape[0]:g}:{shape[1]:g}; "
                 "give it alone, or with a window of its shape"
             )
-        return cls(delivered, window, output, layout, keep)
+        return cls(delivered, window, output, layout, _from_anywhere(keep))
 
     def framing(self, frame: Size, inside_bars: Sequence[int], *, is_video: bool) -> Framing:
         """For a stimulus of the size `frame`. Its bars stay only if the request needs them."""
@@ -110,8 +116,7 @@ class Request:
                 f"cannot fit in the {size[0]} x {size[1]} window; choose another shape, or "
                 f"{option('layout', 'pad')}"
             )
-        # In a pane of its own, a person belongs in the middle.
-        taste = Taste(margin=1) if self.layout == "split" else Taste()
+        taste = _OF_A_PANE if self.layout == "split" else _OF_VIDEO if is_video else Taste()
         return Framing(self.layout, Viewfinder(frame, area, size, keep, taste), output)
 
     def _sizes(self, area: Window, *, even: bool) -> tuple[Size, Size]:
@@ -144,6 +149,15 @@ class Request:
         x, y, width, height = _around([r.bounds() for r in read_regions(self.keep, *frame)])
         left, top = max(x, 0), max(y, 0)
         return Window(left, top, min(x + width, frame[0]) - left, min(y + height, frame[1]) - top)
+
+
+def _from_anywhere(regions: "RegionSource | None") -> "RegionSource | None":
+    """The same, to be read many times and from another working folder."""
+    if isinstance(regions, str | os.PathLike):
+        return Path(regions).absolute() if os.path.isfile(regions) else regions  # noqa: PTH113
+    if isinstance(regions, list | tuple | Iterator):
+        return [_from_anywhere(part) for part in regions]  # type: ignore[misc]
+    return regions
 
 
 def _in_pixels(given: Pair | None) -> Size | None:

@@ -10,9 +10,10 @@ from gazecast.vision.cascade import passing, summed_area
 from gazecast.vision.faces import SMALLEST_FACE_PX, agreed_faces, face_stages
 from gazecast.vision.resample import resize_image, shrunk_shape
 
-_WORKING_PIXELS = 400 * 300
-_SCALE_STEP, _POSITION_STEP = 1.2, 2
-_MOST_WINDOWS_A_SCALE = 250
+_WORKING_PIXELS = 240 * 180
+"""Enough for every face whose head is larger than the guess."""
+_SCALE_STEP, _POSITION_STEP = 1.15, 2
+_MOST_WINDOWS_A_SCALE = 200
 _LEAST_SALIENCE = 1.5
 """A face is looked for only where the density is this many times its mean."""
 _HEAD_AROUND_FACE = np.array([-0.2, -0.45, 1.4, 1.65])

@@ -30,7 +30,8 @@ def poster_frame(model: Provider, frames: Iterable[Frame], framing: Framing) -> 
         frame, grid = look
         image = frame.rgb(model.input_shape(frame.width, frame.height))
         _, merit = framing.best(grid, image)
-        return max(merit, 0.01) * _clarity(image, grid, framing)
+        # Gaze gathers most tightly on a face that is turned to the viewer.
+        return max(merit, 0.01) * float(np.sqrt(grid.max())) * _clarity(image, grid, framing)
 
     return max(((frame, prediction.grid) for frame, prediction in model.follow(chosen)), key=appeal)
 

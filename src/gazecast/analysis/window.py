@@ -20,7 +20,8 @@ Size: TypeAlias = tuple[int, int]
 _CELLS_A_WINDOW, _MOST_CELLS = 48, 256 * 256
 _TIE_BREAK, _TINY = 1e-4, 1e-20
 _BODIES_ACROSS, _BODY_IN_HEADS = 5, 1.5
-_WIDEST_MARGIN = 0.4
+_DOME = 0.15
+"""Between the margins, the middle is a little better still."""
 _LARGEST_HEAD = 0.9
 """Of the window's side. Of a larger head only the middle can be kept."""
 _SLIVER = 0.1
@@ -38,13 +39,13 @@ class Window(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Taste:
-    """What makes a good frame. Chosen on the training splits."""
+    """What makes a good still. Chosen on the training splits."""
 
-    subject_share: float = 0.4
+    subject_share: float = 0.3
     """Of the merit, for seating the subject well. The rest is for keeping attention at all."""
     focus: float = 3.0
     """The subject is the density to this power."""
-    margin: float = 0.225
+    margin: float = 0.18
     """This near an edge, in shorter sides of the picture, the subject counts ever less."""
     top_weight: float = 4.0
     """What has all its column's attention below it counts this much more, being likely a head."""
@@ -68,8 +69,9 @@ class Track:
         """Where the window starts."""
         self.off_centre: Array = np.abs(self.stops - steps / 2) / self.cells
         from_edge = np.minimum(np.arange(seats), np.arange(seats)[::-1]) + 0.5
-        depths = from_edge / seats / min(margin_px / window_px, _WIDEST_MARGIN)
-        self.seats: Array = (np.sin(np.pi / 2 * depths.clip(0, 1)) ** 2).astype(np.float32)
+        depths = from_edge / seats / min(margin_px / window_px, 0.5)
+        dome = 1 - _DOME + _DOME * np.sin(np.pi * from_edge / seats)
+        self.seats: Array = (dome * np.sin(np.pi / 2 * depths.clip(0, 1)) ** 2).astype(np.float32)
         """What each cell of the window is worth to the subject."""
 
     def hold(self, start_px: float, end_px: float) -> None:

@@ -53,7 +53,7 @@ def command(
     ] = False,
     delay_s: Annotated[
         float | None,
-        _text("--delay", "SECONDS", "How far the camera sees ahead.  [default: 2; in a pipe, 0.5]"),
+        _text("--delay", "SECONDS", "How far the camera sees ahead.  [default: 2; in a pipe, 1]"),
     ] = None,
     out: Annotated[
         str | None,

@@ -29,7 +29,7 @@ from gazecast.media.medium import Frame, Still
 from gazecast.media.sources import is_clip, open_clip, open_medium
 from gazecast.models.provider import Provider, state_of
 
-FILE_DELAY_S, PIPE_DELAY_S, LONGEST_DELAY_S = 2.0, 0.5, 10.0
+FILE_DELAY_S, PIPE_DELAY_S, LONGEST_DELAY_S = 2.0, 1.0, 10.0
 _MOST_HELD_BYTES, _MOST_HELD_BYTES_OF_A_PIPE = 400e6, 3e9
 _SPARE_RESOLUTION = 1.5
 """A JPEG decoder's own reduction is soft, so the last part is left to a better filter."""

@@ -7,7 +7,6 @@ import av
 import cv2
 import numpy as np
 from av.filter import Graph
-from av.filter.context import FilterContext
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
 from gazecast.arrays import Array
@@ -24,8 +23,6 @@ class Filters:
         self._steps = steps
         self._graph: Graph | None = None
         self._built_for: tuple[object, ...] = ()
-        self._nodes: dict[str, FilterContext] = {}
-        self._changes: dict[tuple[str, str], str] = {}
 
     def __call__(self, frame: av.VideoFrame) -> av.VideoFrame:
         """For a chain that answers each frame at once."""
@@ -40,9 +37,6 @@ class Filters:
             self._build(frame)
         if self._graph is None:
             return ready
-        while self._changes:
-            (name, key), value = self._changes.popitem()
-            self._nodes[name].process_command(key, value)
         self._graph.vpush(frame)
         while True:
             try:
@@ -52,10 +46,6 @@ class Filters:
             except av.EOFError:
                 self._graph, self._built_for = None, ()
                 return ready
-
-    def send(self, name: str, **values: object) -> None:
-        """Change options of the filter called `name`, from the next frame on."""
-        self._changes |= {(name, key): str(value) for key, value in values.items()}
 
     def _build(self, frame: av.VideoFrame) -> None:
         graph = Graph()
@@ -71,7 +61,6 @@ class Filters:
         steps = [step.partition("=") for step in self._steps]
         nodes = [graph.add(name, options or None) for name, _, options in steps]
         graph.link_nodes(source, *nodes, graph.add("buffersink")).configure()
-        self._nodes = {name: node for (name, _, _), node in zip(steps, nodes, strict=True)}
         self._graph, self._built_for = graph, _layout(frame)
 
 
