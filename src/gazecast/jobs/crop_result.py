@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from gazecast.analysis.camera import CameraPath
 from gazecast.analysis.framing import Framing
+from gazecast.analysis.layouts import laid_out, laid_out_native
 from gazecast.analysis.window import Size, Window
 from gazecast.arrays import Image
 from gazecast.jobs.batch import Batch
@@ -15,7 +16,6 @@ from gazecast.jobs.text import Block, TextTable, counted
 from gazecast.media.clips import Clip
 from gazecast.media.encoding import Encoding
 from gazecast.media.images import Picture
-from gazecast.media.layouts import laid_out, laid_out_native
 from gazecast.media.medium import Frame, Still
 from gazecast.media.original import save_part
 
