@@ -113,13 +113,13 @@ def regions_many(
     found: list[_Measured] = []
     batch = job.run(workers, None, progress, found.extend)
     result = RegionsBatch(
-        **{part.name: getattr(batch, part.name) for part in fields(batch)} | {"_outputs": outputs},
+        **{part.name: getattr(batch, part.name) for part in fields(batch)},
         first_fixations=first_fixations,
         regions={one.input: one.regions for one in found},
         checks=[check for one in found for check in one.checks],
     )
     table = result._written_to(job.destination).written if found else []
-    return replace(result, written=[*batch.written, *table])
+    return replace(result, written=[*batch.written, *table], _outputs=outputs)
 
 
 class _Measured(NamedTuple):

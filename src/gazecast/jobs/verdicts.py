@@ -59,8 +59,9 @@ def _changes(before: RegionsResult, after: RegionsResult, margins: Margins | Non
         interval = change_errors().interval(old, new, _unlikeness(before, after), margins)
         ends = [end.tolist() for end in interval]
     return [
-        Change(b.name, after.input, a.share, b.share, b.share - a.share, *own, _verdict(*own))
-        for a, b, own in zip(before.regions, after.regions, zip(*ends, strict=True), strict=True)
+        Change(b.name, after.input, a.share, b.share, b.share - a.share, low, high, verdict)
+        for a, b, low, high in zip(before.regions, after.regions, *ends, strict=True)
+        for verdict in [_verdict(low, high)]
     ]
 
 
