@@ -54,7 +54,7 @@ def command(
     viewport: ViewportOption = None,
     on: OnOption = None,
     errors_from: ErrorsFromOption = None,
-    out: Annotated[str, out_option(".png or .csv")] = DEFAULT_OUT,
+    out: Annotated[str, out_option(".png, .csv or .html")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,
     fps: FpsOption = None,
     json: JsonOption = False,

@@ -38,7 +38,7 @@ def command(
     viewport: ViewportOption = None,
     on: OnOption = None,
     errors_from: ErrorsFromOption = None,
-    out: Annotated[str, out_option(".png, .csv or .json")] = DEFAULT_OUT,
+    out: Annotated[str, out_option(".png, .csv, .json or .html")] = DEFAULT_OUT,
     overwrite: OverwriteOption = False,
     fps: FpsOption = None,
     workers: WorkersOption = None,

@@ -69,6 +69,21 @@ class CompareResult(CheckedResult):
         more = ("change", "change_low", "change_high", "verdict", "order", "rank")
         return {"changes": (rows, ("version", *SHARE_COLUMNS, *more))}
 
+    def page(self) -> str:
+        """The findings in plain words and pictures, as a page of HTML that needs no other file."""
+        from gazecast.report.client import client_page
+
+        panels, first = [version._shown() for version in self.versions], self.versions[0]
+        return client_page(
+            panels,
+            self.changes,
+            self.ranking,
+            checks=self.checks,
+            notes=self.notes,
+            credit=first._credit,
+            first_fixations=first.first_fixations,
+        )
+
     def _draw(self) -> Image:
         panels = [version._shown() for version in self.versions]
         small_print = [self.versions[0]._credit, *self.notes]
@@ -147,7 +162,7 @@ def compare(
     inputs = [path for subject in subjects for path in subject.inputs]
     inputs += inputs_in(errors_from, *region_files(regions), *region_files(regions_by_version))
     stem = f"{subjects[0].stem}_vs_{subjects[1].stem}"[:200]
-    outputs = Outputs({"picture": f"{stem}.png", "changes": f"{stem}.csv"}, inputs)
+    outputs = Outputs({"picture": f"{stem}.png", "changes": f"{stem}.csv"}, inputs, has_page=True)
     destination = outputs.claim(out, overwrite)
 
     shapes = _shapes(subjects, regions, regions_by_version)

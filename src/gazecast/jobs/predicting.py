@@ -12,6 +12,7 @@ from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.medium import Frame, Still
 from gazecast.media.sources import is_clip, open_clip, open_still
 from gazecast.models.provider import Provider
+from gazecast.models.steady import steadied
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class Predicting(Work):
             notes += screen_notes(self.model, medium, prediction)
             part = recorder.finish() if recorder else None
             if isinstance(medium, Still) and self.has_page:
-                part = picture_item(title, medium.picture.rgb, prediction)
+                # The map that `regions` measures, so that the page gives its shares.
+                ((_, steady),) = steadied(self.model).follow(medium)
+                part = picture_item(title, medium.picture.rgb, steady)
         if part and (showings := self.model.showings(medium)):
             part = with_gaze(part, showings)
         return Done(notes, part)

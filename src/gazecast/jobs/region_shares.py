@@ -76,6 +76,18 @@ class RegionsResult(CheckedResult):
         rows = ((*share_row(one), one.order) for one in self.regions)
         return {"regions": (rows, (*SHARE_COLUMNS, "order"))}
 
+    def page(self) -> str:
+        """The findings in plain words and pictures, as a page of HTML that needs no other file."""
+        from gazecast.report.client import client_page
+
+        return client_page(
+            [self._shown()],
+            checks=self.checks,
+            notes=self.notes,
+            credit=self._credit,
+            first_fixations=self.first_fixations,
+        )
+
     def _shown(self) -> RegionPanel:
         shapes = {shape.name: shape for shape in self._panel.shapes}
         own = [shapes[region.name] for region in self.regions]
@@ -99,7 +111,9 @@ class RegionsResult(CheckedResult):
 def outputs_for(subject: Subject, inputs: Sequence[Path], *, hot_spots: bool = False) -> Outputs:
     """The files of a `RegionsResult`."""
     endings = endings_for(is_video=subject.is_video, hot_spots=hot_spots)
-    return Outputs({kind: subject.stem + ending for kind, ending in endings.items()}, inputs)
+    return Outputs(
+        {kind: subject.stem + ending for kind, ending in endings.items()}, inputs, has_page=True
+    )
 
 
 def endings_for(*, is_video: bool, hot_spots: bool) -> dict[str, str]:
@@ -181,7 +195,9 @@ def measure_regions(
         first_fixations,
         found,
         timeline,
-        RegionPanel(subject.name, subject.backdrop, subject.overall, shapes, found),
+        RegionPanel(
+            subject.name, subject.backdrop, subject.overall, shapes, found, subject.snapshots
+        ),
         _credit(subject),
         notes=([] if whole else [_why_no_intervals(subject)]) + notes + _notes_on(shapes, subject),
         _outputs=outputs,
@@ -259,7 +275,9 @@ def _timeline_table(line: Timeline, names: Sequence[str]) -> "pl.DataFrame":
 def _credit(subject: Subject) -> str:
     model = subject.model
     origin = "Gaze recorded in the study" if model.is_recorded else "Predicted by gazecast, model"
-    over_time = " Heat and shares are means over the video." if subject.is_video else ""
+    over_time = (
+        " Shares are means over the video; heat is each frame's own." if subject.is_video else ""
+    )
     return f"{origin} {model.name}.{over_time}"
 
 

@@ -30,10 +30,14 @@ class Outputs(NamedTuple):
     names: Mapping[str, str]
     """The usual name of each kind: "picture", "page", "json", a table, or one of the job's own."""
     inputs: Sequence[Path] = ()
+    has_page: bool = False
+    """Whether `out` may also name a page, which a folder does not get."""
 
     def claim(self, out: PathLike | None, overwrite: bool) -> Destination:
         """Where they go, or an error if they may not."""
-        return Destination(out, self.inputs, overwrite=overwrite).claim(self.names)
+        destination = Destination(out, self.inputs, overwrite=overwrite)
+        page = {"page": "page.html"} if self.has_page and destination.file else {}
+        return destination.claim({**self.names, **page})
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -26,6 +26,7 @@ from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.models.steady import steadied
 from gazecast.prediction import Prediction
+from gazecast.report.snapshots import Snapshot
 from gazecast.vision.resample import resize_image, shrunk_shape
 
 Source: TypeAlias = "PictureSource | Still | Clip"
@@ -62,6 +63,8 @@ class Subject:
         self.width, self.height = self.medium.width, self.medium.height
         self.backdrops: list[tuple[float, Image]] = []
         """The picture, or a few frames with their times; there once `looks` has run."""
+        self.snapshots: list[Snapshot] = []
+        """Those frames of a clip, each with its own density."""
         self.end_s = 0.0
         """When a clip's last frame ends; likewise."""
         self._kept: list[Prediction] = []
@@ -109,11 +112,12 @@ class Subject:
         count = len(times_s)
         pictured = {int((index + 0.5) * count / _BACKDROPS) for index in range(_BACKDROPS)}
         shape = shrunk_shape((clip.height, clip.width), _BACKDROP_PIXELS)
-        self.backdrops, kept, total = [], [], np.zeros(())
+        self.backdrops, self.snapshots, kept, total = [], [], [], np.zeros(())
         for index, (frame, prediction) in enumerate(followed):
             look = replace(prediction, raw=prediction.grid, time_s=times_s[index], preview=None)
             if index in pictured:
                 self.backdrops.append((times_s[index], resize_image(frame.rgb(shape), shape)))
+                self.snapshots.append(Snapshot(*self.backdrops[-1], look.grid))
             # A short clip is predicted once; a long one again, rather than fill the memory.
             if count <= _MOST_LOOKS_KEPT:
                 kept.append(look)

@@ -1,6 +1,5 @@
 """Each model's best and worst stimuli, drawn beside the human maps."""
 
-import base64
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -14,9 +13,9 @@ from gazecast.evaluation.human_map import blurred_counts
 from gazecast.evaluation.metric_table import METRICS
 from gazecast.evaluation.scorer import Outcome
 from gazecast.evaluation.selection import Mapper
-from gazecast.media.images import encode_picture
 from gazecast.media.schedule import frames_shown_at
 from gazecast.report.overlay import heat_overlay
+from gazecast.report.pages import picture_url
 from gazecast.study.stimulus import Moment, Stimulus
 from gazecast.vision.resample import resize, working_shape
 
@@ -109,5 +108,4 @@ def _drawn(case: Specimen, image: Image, human_picture: str) -> Specimen:
 
 
 def _overlay_url(image: Image, values: Array) -> str:
-    content = encode_picture(heat_overlay(image, values), ".jpg")
-    return f"data:image/jpeg;base64,{base64.b64encode(content).decode()}"
+    return picture_url(heat_overlay(image, values))

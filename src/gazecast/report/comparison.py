@@ -66,7 +66,9 @@ def comparison_picture(
         sheet.paste(with_outlines(heated(panel, *size), panel), x, y + _LABEL_HEIGHT)
         if index:
             x, y = (x + cell + _GAP, y) if len(panels) == 2 else (x, y + row_height)
-            changed = tinted(resize(panel.backdrop, size[::-1]), lifts[index - 1] / full_scale)
+            # A clip's difference is a mean over every shot, which no one frame explains.
+            backdrop = np.full((1, 1, 3), 235, np.uint8) if panel.snapshots else panel.backdrop
+            changed = tinted(resize(backdrop, size[::-1]), lifts[index - 1] / full_scale)
             sheet.paste(with_outlines(changed, panel), x, y + _LABEL_HEIGHT)
             sheet.text(x, y + 14, "Difference", 19, bold=True)
             for offset, colour, label in ((140, GAIN, "gains"), (230, LOSS, "loses")):

@@ -26,6 +26,7 @@ from gazecast.report.sheet import (
     shown_size,
     small_print_height,
 )
+from gazecast.report.snapshots import Snapshot, storyboard
 from gazecast.vision.resample import resize
 
 MOST_ROWS = 40
@@ -42,6 +43,8 @@ class RegionPanel(NamedTuple):
     prediction: Prediction
     shapes: Sequence[Region]
     found: Sequence[RegionShare]
+    snapshots: Sequence[Snapshot] = ()
+    """Of a clip; `backdrop` is the middle one."""
 
 
 def regions_picture(
@@ -49,6 +52,11 @@ def regions_picture(
 ) -> Image:
     """The whole sheet."""
     width, height = shown_size(panel.prediction.width, panel.prediction.height, *_PICTURE_LIMITS)
+    if panel.snapshots:
+        width = _PICTURE_LIMITS[0]
+        shown = storyboard(panel.snapshots, width, lambda frame: with_outlines(frame, panel))
+    else:
+        shown = with_outlines(heated(panel, width, height), panel)
     listed = panel.found[:MOST_ROWS]
     lanes = panel.found[:_MOST_LANES] if timeline else []
     if any(region.low is not None for region in listed):
@@ -58,14 +66,14 @@ def regions_picture(
         ]
     if len(listed) < len(panel.found):
         caption = [*caption, f"The table file lists all {len(panel.found)} regions."]
-    body_height = max(height, _ROW_HEIGHT * len(listed))
+    body_height = max(len(shown), _ROW_HEIGHT * len(listed))
     lanes_height = 90 + _LANE_HEIGHT * len(lanes) if lanes else 0
     sheet = Sheet(
         max(width, 400) + _LIST_WIDTH + 3 * MARGIN,
         HEADING_HEIGHT + body_height + lanes_height + small_print_height(caption),
     )
     sheet.heading(panel.title, "Share of attention by region")
-    sheet.paste(with_outlines(heated(panel, width, height), panel), MARGIN, HEADING_HEIGHT)
+    sheet.paste(shown, MARGIN, HEADING_HEIGHT)
     full_scale = min(1.0, 1.1 * max((region.high or region.share for region in listed), default=1))
     for index, region in enumerate(listed):
         corner = sheet.width - MARGIN - _LIST_WIDTH, HEADING_HEIGHT + _ROW_HEIGHT * index
@@ -79,7 +87,8 @@ def regions_picture(
 def heated(panel: RegionPanel, width: int, height: int) -> Image:
     """The stimulus under heat that is light enough to read the design through."""
     plain = resize(panel.backdrop, (height, width))
-    return cv2.addWeighted(heat_overlay(plain, panel.prediction.grid), 0.8, plain, 0.2, 0)
+    seen = panel.snapshots[len(panel.snapshots) // 2] if panel.snapshots else panel.prediction
+    return cv2.addWeighted(heat_overlay(plain, seen.grid), 0.8, plain, 0.2, 0)
 
 
 def with_outlines(image: Image, panel: RegionPanel) -> Image:
