@@ -42,6 +42,7 @@ def client_page(
             (one.version, region): one.rank
             for region, own in (ranking or {}).items()
             for one in own
+            if any(other.rank > 1 for other in own)
         },
         wording=wording,
         colour=series_colour,

@@ -4,7 +4,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 // In the middle of the part of the picture that is in view.
 function addRegion() {
-  $("stage").scrollIntoView({ block: "nearest", inline: "nearest" });
+  if ($("stage").getBoundingClientRect().bottom < 200) $("stage").scrollIntoView({ block: "end" });
   const stage = $("stage").getBoundingClientRect(), frame = $("frame").getBoundingClientRect();
   const [left, top] = placeOf({ clientX: frame.left, clientY: $("tools").getBoundingClientRect().bottom });
   const [right, bottom] = placeOf({ clientX: frame.right, clientY: innerHeight });

@@ -73,6 +73,7 @@ async function showItem(index) {
   drawFolds(item);
   drawRegions();
   layOut();
+  scrollTo(0, 0);
   refresh();
 }
 

@@ -19,8 +19,7 @@ function screenOf({ screen }, [, y, , height]) {
 }
 
 function shareOf(map, box) {
-  const screen = screenOf(map, box);
-  return map.gaze ? countedShare(map.gaze, box) / countedShare(map.gaze, screen) : massOf(map, box) / massOf(map, screen);
+  return map.gaze ? countedShare(map.gaze, box) : massOf(map, box) / massOf(map, screenOf(map, box));
 }
 
 const areaOf = (map, box) => areaOfRect(box) / areaOfRect(screenOf(map, box));

@@ -11,7 +11,6 @@ function layOut() {
   const fitting = (Math.max(document.documentElement.clientHeight - (isClip ? 290 : 140), 200) * width) / screenHeight;
   const wanted = isClip ? fitting : Math.max(fitting, Math.min(width, LEAST_STILL_WIDTH_PX));
   $("stage").style.width = `${zoom * Math.min(wanted, $("frame").clientWidth)}px`;
-  $("fit").textContent = `${Math.round(100 * zoom)}%`;
   placeLabels();
   drawTimeline();
 }
