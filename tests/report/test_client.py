@@ -53,8 +53,8 @@ def test_the_page_of_a_long_picture_marks_its_folds(tmp_path, cli, open_page):
 
 
 def test_each_frame_of_a_clip_is_under_its_own_shots_heat(tmp_path):
-    write_clip(tmp_path / "cut.mp4", [square(230, 70)] * 30 + [255 - square(60, 160)] * 30)
-    result = gazecast.regions(tmp_path / "cut.mp4", REGIONS, model="gamma")
+    write_clip(tmp_path / "cut.mp4", [square(230, 70)] * 30 + [square(60, 160)] * 30)
+    result = gazecast.regions(tmp_path / "cut.mp4", REGIONS)
     first, *_, last = snapshots = result._shown().snapshots
     for shown, place in ((first, (70, 230)), (last, (160, 60))):
         peak = np.unravel_index(shown.grid.argmax(), shown.grid.shape)
