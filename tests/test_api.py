@@ -104,6 +104,8 @@ def test_only_the_command_line_spells_out_flags():
         node.value.value for node in nodes(ast.Expr) if isinstance(node.value, ast.Constant)
     }
     texts = {str(node.value) for node in nodes(ast.Constant, outside=".cli.")} - docstrings
+    browser = ast.walk(ast.parse(SOURCES["gazecast.media.browser"]))  # Those are Chromium's own.
+    texts -= {str(node.value) for node in browser if isinstance(node, ast.Constant)}
     assert not [text for text in texts if re.search(r"(^|\s)--[a-z]", text)]
 
 

@@ -128,3 +128,10 @@ def test_a_region_may_have_the_name_of_a_json_key(name, other, tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(given))
     for source in (given, tmp_path / "a.json"):
         assert {r.name: list(r.bounds()) for r in read_regions(source, 320, 240)} == given
+
+
+def test_regions_for_another_picture_are_not_stretched_on():
+    saved = {"width": 800, "height": 600, "regions": [{"name": "logo", "box": [80, 60, 200, 120]}]}
+    assert read_regions(saved, 800, 3000)[0].bounds() == (80, 60, 200, 120)
+    with pytest.raises(GazecastError, match="made for 800 x 600 pixels"):
+        read_regions(saved, 400, 900)

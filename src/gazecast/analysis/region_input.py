@@ -295,6 +295,13 @@ def _under(key: str, value: Any, origin: object) -> list[_Given]:
 def _from_entry(entry: _Entry, document: _Document, width: int, height: int) -> Region:
     across = width / document.width if document.width else None
     down = height / document.height if document.height else None
+    if across == 1:
+        down = 1  # The same page at another length lines up at the top.
+    elif across and down and not math.isclose(across, down, rel_tol=0.03):
+        raise GazecastError(
+            f"the regions were made for {document.width:g} x {document.height:g} pixels, which is "
+            f'not the shape of {width} x {height}; to scale by the width alone, remove "height"'
+        )
     name = "" if entry.name is None else str(entry.name)
     region = _from_value(name, entry.box or entry.polygon, width, height)
     return region.scaled(across or down or 1, down or across or 1)
