@@ -71,7 +71,10 @@ def write_video(
                 yield writer
                 writer.finish()
         except av.FFmpegError as error:
-            raise GazecastError(f"{name}: cannot write the video ({error.strerror})") from None
+            # Of a failed write to a pipe, PyAV says only that its callback failed.
+            is_shut = isinstance(error, av.error.PyAVCallbackError)
+            cause = "it is closed, or its disk is full" if is_shut else error.strerror
+            raise GazecastError(f"{name}: cannot write the video ({cause})") from None
 
 
 class VideoWriter:
