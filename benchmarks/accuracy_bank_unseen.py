@@ -1,6 +1,6 @@
 """A bank against a refitted readout, on kinds of picture that the network never saw.
 
-python recipes/neural.py --studies osie scene500 hevc --out narrow.gazecast
+python recipes/neural.py --studies osie scene500 --out narrow.gazecast
 python benchmarks/accuracy_bank_unseen.py narrow.gazecast --write
 """
 

@@ -80,22 +80,18 @@ def solve(
     chosen, coefficients = np.empty(0, np.int32), np.empty(0, np.float32)
     residual, sizes = _aligned_copy(target), np.zeros(len(penalty.group))
     for scanned, newcomers, sweeps in rounds:
-        places = largest(np.sqrt(np.abs(residual)), scanned or len(target))
-        pull = correlate(atoms, among.start, among.stop, residual, places)
-        tense, excess = _beyond_l1(atoms, among.start, pull, penalty.l1)
+        tense, excess = _scan(
+            atoms, among.start, among.stop, residual, scanned or len(target), penalty.l1
+        )
         if scanned is None:
             objective = _objective(residual, coefficients, sizes, penalty)
             bound = _dual_objective(atoms, tense, excess, penalty, target, residual)
             if objective - bound <= gap * objective:
                 return Solution(chosen, coefficients, objective, max(1 - bound / objective, 0.0))
         joining = _worst_violators(atoms, tense, excess, chosen, sizes, penalty.group, newcomers)
-        chosen = np.concatenate([chosen, joining])
-        coefficients = np.concatenate([coefficients, np.zeros(len(joining), np.float32)])
-        working = spell_out(atoms, chosen)
-        _descend(*working, coefficients, penalty, residual, sweeps)
-        sizes = _rescale_groups(*working, coefficients, penalty, target, residual)
-        in_use = coefficients != 0
-        chosen, coefficients = chosen[in_use], coefficients[in_use]
+        chosen, coefficients, sizes = _improve(
+            atoms, chosen, coefficients, joining, penalty, target, residual, sweeps
+        )
     return Solution(chosen, coefficients, _objective(residual, coefficients, sizes, penalty), 1.0)
 
 
@@ -142,8 +138,14 @@ def _objective(residual: Floats, coefficients: Floats, sizes: Array, penalty: Pe
 
 
 @kernel
-def _beyond_l1(atoms: Atoms, first: int, pull: Floats, l1: float) -> tuple[Indices, Floats]:
-    """Return the atoms whose pull is stronger than the l1 penalty, in order, and by how much."""
+def _scan(
+    atoms: Atoms, first: int, last: int, residual: Floats, scanned: int, l1: float
+) -> tuple[Indices, Floats]:
+    """Return the atoms that the residual pulls on harder than the l1 penalty, and by how much."""
+    strength = np.empty_like(residual)
+    for k in range(len(residual)):
+        strength[k] = np.sqrt(abs(residual[k]))  # Spreads the small values over more bins.
+    pull = correlate(atoms, first, last, residual, largest(strength, scanned))
     tense, excess = np.empty(pull.size + 1, np.int32), np.empty(pull.size + 1, np.float32)
     found = np.uint64(0)
     for move in range(len(pull)):
@@ -207,6 +209,34 @@ def _dual_objective(
 
 
 @kernel
+def _improve(
+    atoms: Atoms,
+    chosen: Indices,
+    coefficients: Floats,
+    joining: Indices,
+    penalty: Penalty,
+    target: Floats,
+    residual: Floats,
+    sweeps: int,
+) -> tuple[Indices, Floats, Array]:
+    """Return the atoms in use after a round's descent, their coefficients and the groups' norms."""
+    working = np.empty(len(chosen) + len(joining), np.int32)
+    amounts = np.zeros(len(working), np.float32)
+    for j in range(len(chosen)):
+        working[j], amounts[j] = chosen[j], coefficients[j]
+    for j in range(len(joining)):
+        working[len(chosen) + j] = joining[j]
+    values, scale, group, copies = spell_out(atoms, working)
+    _descend(values, scale, group, copies, amounts, penalty, residual, sweeps)
+    sizes = _rescale_groups(values, scale, group, copies, amounts, penalty, target, residual)
+    in_use = 0
+    for j in range(len(working)):
+        working[in_use], amounts[in_use] = working[j], amounts[j]
+        in_use += amounts[j] != 0
+    return working[:in_use], amounts[:in_use], sizes
+
+
+@kernel
 def _descend(
     values: Bytes,
     scale: Floats,
@@ -261,35 +291,40 @@ def _rescale_groups(
     Single coordinates are slow to trade one group against another, which is what decides a blob's
     weight, and a ridge never brings a group quite to zero. The penalties are linear in a factor.
     """
-    groups = len(penalty.group)
-    sizes = _group_sizes(coefficients, copies, group, groups)
-    gain, amounts = np.zeros(groups), np.empty(len(values), np.float32)
+    sizes = _group_sizes(coefficients, copies, group, len(penalty.group))
+    rank_of, used = np.zeros(len(sizes), np.int32), np.empty(len(sizes), np.int32)
+    count = 0
+    for g in range(len(sizes)):
+        if sizes[g] > 0:
+            rank_of[g], used[count] = count, g
+            count += 1
+    # One to spare, for a working set that has no group in use.
+    gain, factor = np.zeros(count + 1), np.ones(count + 1)
+    amounts, rank = np.empty(len(values), np.float32), np.empty(len(values), np.int32)
     for j in range(len(values)):
-        amounts[j] = coefficients[j] * scale[j]
-        gain[group[j]] -= penalty.l1 * abs(coefficients[j])
-    parts, overlap = sum_by_label(values, amounts, group, groups), np.zeros((groups, groups))
-    used = [g for g in range(groups) if sizes[g] > 0]
-    for g in used:
-        gain[g] += row_product(parts, g, residual) - penalty.group[g] * sizes[g]
-        for other in used:
-            overlap[g, other] = row_product(parts, other, parts[g])
+        amounts[j], rank[j] = coefficients[j] * scale[j], rank_of[group[j]]
+        gain[rank[j]] -= penalty.l1 * abs(coefficients[j])
+    parts, overlap = sum_by_label(values, amounts, rank, count + 1), np.empty((count, count))
+    for a in range(count):
+        gain[a] += row_product(parts, a, residual) - penalty.group[used[a]] * sizes[used[a]]
+        for b in range(a + 1):
+            overlap[a, b] = overlap[b, a] = row_product(parts, b, parts[a])
 
-    factor = np.ones(groups)
     for _ in range(_RESCALING_SWEEPS):
-        for g in used:
-            step = max(gain[g] / (overlap[g, g] + 1e-30), -factor[g])
-            factor[g] += step
-            for other in used:
-                gain[other] -= step * overlap[g, other]
+        for a in range(count):
+            step = max(gain[a] / (overlap[a, a] + 1e-30), -factor[a])
+            factor[a] += step
+            for b in range(count):
+                gain[b] -= step * overlap[a, b]
 
     for j in range(len(values)):
-        coefficients[j] *= factor[group[j]]
+        coefficients[j] *= factor[rank[j]]
     # Rebuilt, so that rounding does not pile up in the residual that certifies the gap.
     for k in range(len(target)):
         residual[k] = target[k]
-    for g in used:
-        add_row(residual, np.float32(-factor[g]), parts, g)
-        sizes[g] *= factor[g]
+    for a in range(count):
+        add_row(residual, np.float32(-factor[a]), parts, a)
+        sizes[used[a]] *= factor[a]
     return sizes
 
 
