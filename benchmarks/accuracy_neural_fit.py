@@ -16,7 +16,7 @@ import gazecast
 from gazecast.evaluation import score
 
 PAGES, DRAWS = 50, 3
-STUDIES = ("osie", "mit1003", "fiwi", "toronto", "colour", "hevc")
+STUDIES = ("osie", "mit1003", "fiwi", "toronto", "colour")
 
 
 def scores_table(model):

@@ -27,7 +27,7 @@ from video_part import with_video_part
 HELD_OUT = slice(10, None, 20)
 """The pictures of each training split that the networks never see, for an honest calibration."""
 STUDIES = (*STILL_STUDIES, "cat2000", *VIDEO_STUDIES)
-LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, STILL_PIXELS, backbone_in_8_bits=True, head_share=0.8)
+LAYOUT = Layout(INPUT_PIXELS, STILL_PIXELS, STILL_PIXELS, backbone_in_8_bits=True, head_share=0.85)
 """In video, rare runs of the backbone at full size beat frequent ones at half the area."""
 
 

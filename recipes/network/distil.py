@@ -58,8 +58,13 @@ def make_lesson(example, teachers, tokens, own_prior):
     return Lesson(example.image, target, features, own_prior, example.is_page)
 
 
-def train_student(student, examples, teachers, tokens, *, kinds, steps, rate, seed, checkpoint):
-    """Fit the network to the examples and to pop-out displays. `kinds` says how to treat each."""
+def train_student(
+    student, examples, teachers, tokens, *, kinds, steps, rate, seed, checkpoint, alike_share
+):
+    """Fit the network to the examples and to drawn displays.
+
+    `kinds` says how to treat each study. `alike_share` of the pictures have no odd item.
+    """
     chances = np.array([kinds[example.study].weight for example in examples])
     aspects = np.array([example.image.shape[1] / example.image.shape[0] for example in examples])
     canvases = np.abs(np.log(aspects[:, None] / CANVAS_ASPECTS)).argmin(1)
@@ -69,12 +74,18 @@ def train_student(student, examples, teachers, tokens, *, kinds, steps, rate, se
         example = examples[index]
         return make_lesson(example, teachers, tokens, kinds[example.study].own_prior)
 
+    def drawn_lesson(index, rng, shape):
+        luck = rng.random()
+        if luck < POPOUT_SHARE + alike_share:
+            return _popout_lesson(rng, shape, has_odd=luck < POPOUT_SHARE)
+        return lesson_at(index)
+
     def batch_loss(rng):
         canvas = rng.choice(canvases, p=chances / chances.sum())
         shape = input_shape((900, round(900 * CANVAS_ASPECTS[canvas])), INPUT_PIXELS)
         fitting = np.where(canvases == canvas, chances, 0)
         lessons = [
-            _popout_lesson(rng, shape) if rng.random() < POPOUT_SHARE else lesson_at(index)
+            drawn_lesson(index, rng, shape)
             for index in rng.choice(len(examples), PICTURES_PER_STEP, p=fitting / fitting.sum())
         ]
         warps = [random_warp(rng, lesson.is_page) for lesson in lessons]
@@ -133,9 +144,9 @@ def unsteadiness(logits, shifted_logits, shifts):
     return (weights * (first / twin).log().abs()).sum(1).mean()
 
 
-def _popout_lesson(rng, shape):
+def _popout_lesson(rng, shape, has_odd):
     # Seeds from 2**20 up, so that the low ones stay unseen for tests.
-    display = popout_display(int(rng.integers(2**20, 2**31)), shape[1], shape[0])
+    display = popout_display(int(rng.integers(2**20, 2**31)), shape[1], shape[0], has_odd)
     return Lesson(display.image, display.gaze)
 
 

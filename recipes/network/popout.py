@@ -37,8 +37,8 @@ class _Item:
             cv2.fillConvexPoly(image, corners, self.colour.tolist(), cv2.LINE_AA)
 
 
-def popout_display(seed: int, width: int = 512, height: int = 384) -> Example:
-    """Draw one display of a random kind."""
+def popout_display(seed: int, width: int = 512, height: int = 384, has_odd: bool = True) -> Example:
+    """Draw one display of a random kind, or the same with all its items alike."""
     rng = np.random.default_rng(seed)
     kind = rng.choice(KINDS, p=KIND_SHARES)
     background = _colour(rng, unlike=[], grey_chance=0.7)
@@ -73,12 +73,13 @@ def popout_display(seed: int, width: int = 512, height: int = 384) -> Example:
     else:
         centres = centres[:1]
 
+    odd = odd if has_odd else common
     image = np.full((height, width, 3), background, dtype=np.uint8)
     for centre in centres[1:]:
         common.draw(image, centre)
     odd.draw(image, centres[0])
 
-    on_odd = rng.random(FIXATIONS) < SHARE_ON_ODD_ITEM
+    on_odd = rng.random(FIXATIONS) < SHARE_ON_ODD_ITEM * has_odd
     looked_at = np.where(on_odd, 0, rng.integers(len(centres), size=FIXATIONS))
     points = rng.normal(centres[looked_at], 0.25 * odd.length_px) / (width, height)
     return Example(STUDY, str(seed), image, blurred_points(points, image.shape, 0.012 * width))

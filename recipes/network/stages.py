@@ -2,7 +2,7 @@
 
 Each stage trains heads on DINOv2, and then the small network with those heads as its teachers. The
 first stage uses only the studies with stated terms. The second goes on from it with all of them,
-and is skipped where there are no others.
+and a short finish follows; both are skipped where there are no others.
 """
 
 import copy
@@ -58,18 +58,24 @@ class Stage:
     """Lengths and learning rates, chosen on the validation splits."""
 
     seed: int
-    heads: int
-    head_steps: int
     student_steps: int
+    heads: int = 0
+    """New ones. With none, the last stage's go on teaching."""
+    head_steps: int = 0
     student_rate: float = 2e-3
     head_rate: float = 3e-3
     is_pruned_first: bool = False
+    alike_share: float = 0.0
+    """Of displays with no odd item. Without them the network finds one in every grid."""
     step_back: float = 0.0
     """How far the small network's weights then return to the stage's start, against overfitting."""
 
 
 FIRST = Stage(seed=0, heads=1, head_steps=1200, student_steps=1800)
-SECOND = Stage(seed=10, heads=2, head_steps=5000, student_steps=14000, is_pruned_first=True)
+SECOND = Stage(
+    seed=10, heads=2, head_steps=5000, student_steps=14000, is_pruned_first=True, step_back=0.1
+)
+FINISH = Stage(seed=20, student_steps=700, student_rate=5e-4, alike_share=0.05)
 
 
 def train_networks(stills, folder):
@@ -79,9 +85,10 @@ def train_networks(stills, folder):
     others = examples if len(examples) > len(stated) else []
     torch.manual_seed(0)
     student = Student(imagenet_weights(), OWN_PRIORS).to(memory_format=torch.channels_last)
-    for stage, seen in ((FIRST, stated), (SECOND, others)):
+    heads = []
+    for stage, seen in ((FIRST, stated), (SECOND, others), (FINISH, others)):
         if seen:
-            heads = _train_stage(stage, student, seen, folder)
+            heads = _train_stage(stage, student, heads, seen, folder)
     return heads, student
 
 
@@ -94,11 +101,11 @@ def folder_for(examples, work):
     return work / "+".join(sorted({example.study for example in examples}))
 
 
-def _train_stage(stage, student, seen, folder):
+def _train_stage(stage, student, heads, seen, folder):
     tokens = TokenCache(folder / "tokens")
     displays = [popout.popout_display(seed) for seed in TEACHER_POPOUT_SEEDS]
     folder = folder_for(seen, folder)
-    heads = []
+    heads = [] if stage.heads else heads
     for seed in range(stage.seed, stage.seed + stage.heads):
         torch.manual_seed(seed)
         heads.append(Teacher(OWN_PRIORS))
@@ -113,7 +120,8 @@ def _train_stage(stage, student, seen, folder):
         seen = seen + list(map(partial(pages.drawn_page, photos=photos), DRAWN_PAGE_SEEDS))
     start = copy.deepcopy(student.state_dict())
     plan = dict(steps=stage.student_steps, rate=stage.student_rate, seed=stage.seed, kinds=KINDS)
-    train_student(student, seen, heads, tokens, checkpoint=folder / "student.pt", **plan)
+    plan |= dict(alike_share=stage.alike_share, checkpoint=folder / f"student-{stage.seed}.pt")
+    train_student(student, seen, heads, tokens, **plan)
     for name, value in student.state_dict().items():
         if value.is_floating_point():
             value.lerp_(start[name].to(value.device), stage.step_back)

@@ -10,10 +10,10 @@ from gazecast.models.neural.dinov2 import PATCH_PX, load_backbone
 from network.views import WHOLE, degraded, random_warp, warped
 
 STILL_PIXELS = 29 * 22 * PATCH_PX**2
-VIDEO_PIXELS = 20 * 15 * PATCH_PX**2
+SMALLER_PIXELS = 20 * 15 * PATCH_PX**2
 VIEWS = (
     (STILL_PIXELS, None),
-    (VIDEO_PIXELS, 0.5),
+    (SMALLER_PIXELS, 0.5),
     *((STILL_PIXELS, chance) for chance in (1.0, 0.3, 0.7, 0.3)),
 )
 """Each view's area, and the chance that it is mirrored. The first is the picture as it is."""

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +14,7 @@ from gazecast.models.neural.sizing import input_shape
 from gazecast.models.registry import shipped_path
 
 from scenes import peak, photo
-from search_displays import KINDS, TARGETS, display, winner
+from search_displays import KINDS, PLACES, TARGETS, display, winner
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +32,34 @@ def test_the_astronauts_face_draws_most_gaze(model):
     )
 
 
-# Brightness alone is a known failure, which the model card lists.
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "brightness"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_odd_item_pops_out(model, kind):
     assert [winner(model.predict(display(kind, target)).grid) for target in TARGETS] == TARGETS
+
+
+@pytest.mark.parametrize("jitter_px", [0, 8])
+def test_no_item_pops_out_among_its_equals(model, jitter_px):
+    density = model.predict(display("motion", TARGETS[0], jitter_px=jitter_px)).density()
+    assert max(density[y - 40 : y + 40, x - 40 : x + 40].sum() for x, y in PLACES) < 3 / len(PLACES)
+
+
+def test_a_bright_item_pops_out_anywhere(model):
+    assert [winner(model.predict(display("brightness", place)).grid) for place in PLACES] == PLACES
+
+
+def test_a_buttons_share_mostly_holds_when_the_page_moves_a_little(model):
+    page = np.full((916, 1440, 3), 255, np.uint8)
+    page[140:560, 800:1360] = photo("astronaut", 560, 420)
+    page[418:474, 80:300] = 37, 99, 235
+    cv2.putText(page, "Start now", (110, 456), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 2)
+    cv2.putText(page, "A short headline", (80, 230), cv2.FONT_HERSHEY_SIMPLEX, 2, (20, 30, 60), 5)
+    shares = np.array(
+        [
+            model.predict(page[up : up + 900]).density()[418 - up : 474 - up, 80:300].sum()
+            for up in range(0, 17, 2)
+        ]
+    )
+    assert np.abs(shares / shares.mean() - 1).mean() < 0.05
 
 
 def test_a_face_far_down_a_tall_page_is_found(model):
