@@ -45,7 +45,7 @@ def test_models_lists_papers_and_motion(cli):
     [
         (["-m", "nothing"], "no model"),
         (["-m", "gamma", "--set", "alpha"], "NAME=VALUE"),
-        (["-m", "gamma", "--format", "gif"], "overlay, map, array, html"),
+        (["-m", "gamma", "--format", "gif"], "overlay, fog, map, array, html"),
         (["-m", "gamma", "--fps", "0"], "frame rate"),
     ],
 )

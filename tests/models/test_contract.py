@@ -73,7 +73,7 @@ def test_a_stream_is_lazy_and_copes_with_a_reused_buffer():
 
 
 def test_a_tall_page_has_the_prior_screen_by_screen():
-    page = np.tile(photo(), (12, 1, 1))
+    page = np.tile(photo(width=640, height=480), (12, 1, 1))
     profile = gazecast.load("center").predict(page).grid.sum(axis=1)
     quarters = [part.sum() for part in np.array_split(profile, 4)]
     assert quarters == pytest.approx([0.25] * 4, abs=0.02)
