@@ -32,7 +32,7 @@ def test_the_last_channels_are_the_maps_of_gamma_and_neural(bank):
 
 
 def test_equal_weights_give_the_network_back(bank):
-    neutral, network = bank.with_settings(kept_channel="neural", weight_power=0), bank.network
+    neutral, network = bank.with_settings(reweight=False), gazecast.load("neural")
     np.testing.assert_allclose(neutral.predict(photo()).raw, network.predict(photo()).raw, 1e-4)
     for ours, theirs in zip(neutral.stream(pan()), network.stream(pan()), strict=True):
         np.testing.assert_allclose(ours.raw, theirs.raw, 1e-4)
