@@ -129,8 +129,8 @@ def _draw_evidence(
     sheet.text(MARGIN, tiles_top - 16, "Its signature", 15, GREY)
     sheet.paste(_coloured(explanation.signatures[blob], shape), MARGIN, tiles_top)
     sides = (
-        (True, f"For: people looked here (error left {verdict.positive_error:.2f})"),
-        (False, f"Against: people looked elsewhere (error left {verdict.negative_error:.2f})"),
+        (True, f"For: drew more gaze (error left {verdict.positive_error:.2f})"),
+        (False, f"Against: drew less gaze (error left {verdict.negative_error:.2f})"),
     )
     for side, (positive, label) in enumerate(sides):
         first = 1 + side * _WITNESSES
