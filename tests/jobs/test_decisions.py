@@ -1,6 +1,7 @@
 """What a designer decides by: verdicts, rankings, the order of looks, and requirements."""
 
 import json
+from itertools import product
 
 import cv2
 import numpy as np
@@ -18,7 +19,7 @@ from gazecast.study.tables import write_table
 
 from scenes import photo, square, write_clip
 
-BUTTON, HEADLINE = (80, 418, 220, 56), (80, 148, 620, 135)
+BUTTON, HEADLINE, PHOTO = (80, 418, 220, 56), (80, 148, 620, 135), (800, 130, 560, 420)
 SPOT = "spot=60,100,40,40"
 
 
@@ -75,13 +76,18 @@ def test_invisible_edits_are_within_error(model):
     assert {change.verdict for change in result.changes} == {"within error"}
 
 
-def test_a_share_is_steadier_than_one_look():
+def test_shares_are_steady_and_large_regions_steadier_than_one_look():
     model, steady, single = gazecast.load(), [], []
-    for down in (0, 2, 6, 9):
-        pixels = shifted(page(), 0, down)
-        steady.append(gazecast.regions(pixels, {"b": (80, 418 + down, 220, 56)})["b"].share)
-        single.append(model.predict(pixels).density()[418 + down : 474 + down, 80:300].sum())
-    assert np.ptp(steady) < min(np.ptp(single), 0.1 * np.mean(steady))
+    for right, down in product((0, 5, 11), (0, 2, 6, 9)):
+        pixels = shifted(page(), right, down)
+        boxes = [(x + right, y + down, w, h) for x, y, w, h in (BUTTON, HEADLINE, PHOTO)]
+        named = dict(zip(("button", "headline", "photo"), boxes, strict=True))
+        result, density = gazecast.regions(pixels, named), model.predict(pixels).density()
+        steady.append([result[name].share for name in named])
+        single.append([density[y : y + h, x : x + w].sum() for x, y, w, h in boxes])
+    spread = np.ptp(steady, axis=0)
+    assert (spread < 0.1 * np.mean(steady, axis=0)).all()
+    assert (spread < np.ptp(single, axis=0))[1:].all()
 
 
 def test_a_changed_model_gives_verdicts_and_says_on_what_ground(designs):

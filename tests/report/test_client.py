@@ -60,9 +60,7 @@ def test_each_frame_of_a_clip_is_under_its_own_shots_heat(tmp_path):
         peak = np.unravel_index(shown.grid.argmax(), shown.grid.shape)
         assert np.divide(peak, shown.grid.shape) * (240, 320) == pytest.approx(place, abs=30)
     painted = storyboard(snapshots, 648, lambda frame: frame)[:240, :320].astype(int)
-    assert (
-        np.abs(painted - first.image)[160, 60].max()
-        < 20
-        < np.abs(painted - first.image)[70, 230].max()
-    )
+    tint = np.abs(painted - first.image).max(axis=2)
+    # Red heat hardly changes the red square, so look at the ground around it too.
+    assert tint[140:180, 40:80].max() < 20 < tint[50:90, 210:250].max()
     assert result.page().count('class="time"') == 2 * len(snapshots)
