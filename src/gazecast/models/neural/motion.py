@@ -33,7 +33,8 @@ class Movement:
     def texture(self) -> Map:
         """How steeply the picture changes, in grey levels a pixel."""
         across, down = cv2.spatialGradient(self.grey)
-        steepness = cv2.magnitude(across.astype(np.float32), down.astype(np.float32))
+        # The last bit of cv2.magnitude depends on where in memory its arrays lie.
+        steepness = np.sqrt(np.square(across, dtype=np.float32) + np.square(down, dtype=np.float32))
         # Sobel's kernel gives eight times the slope.
         return resize_image(steepness, self.surprise.shape) / np.float32(8)
 
