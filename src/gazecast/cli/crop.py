@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gazecast.cli.options import (
+    CodecOption,
+    CrfOption,
     FpsOption,
     JsonOption,
     ModelOption,
     OverwriteOption,
+    PresetOption,
     SchedulerOption,
     SetOption,
     WhereOption,
@@ -18,7 +21,6 @@ from gazecast.cli.options import (
     load_model,
 )
 from gazecast.cli.printing import print_result, progress_bar
-from gazecast.cli.video_options import CodecOption, CrfOption, PresetOption
 
 if TYPE_CHECKING:
     from gazecast.jobs.result import Result

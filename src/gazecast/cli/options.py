@@ -73,13 +73,20 @@ FpsOption = Annotated[
     float | None, typer.Option("--fps", help="Read a folder of pictures as one clip at this rate.")
 ]
 CodecOption = Annotated[
-    str | None, typer.Option("--codec", help="h264, hevc or av1.  [default: h264; for HDR, hevc]")
+    str | None,
+    typer.Option(
+        "--codec", metavar="NAME", help="h264, hevc or av1.  [default: h264; for HDR, hevc]"
+    ),
 ]
 CrfOption = Annotated[
-    float | None, typer.Option("--crf", help="The encoder's quality factor; lower is finer.")
+    float | None,
+    typer.Option("--crf", help="The video's quality; lower is better and larger."),
 ]
 PresetOption = Annotated[
-    str | None, typer.Option("--preset", help="The encoder's preset, such as veryfast or slow.")
+    str | None,
+    typer.Option(
+        "--preset", metavar="NAME", help="The encoder's effort, such as medium; for av1, 0 to 13."
+    ),
 ]
 ViewportOption = Annotated[
     str | None,

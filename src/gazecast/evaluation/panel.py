@@ -23,6 +23,7 @@ from gazecast.evaluation.statistics import (
     holm,
     signed_rank_p,
 )
+from gazecast.words import counted
 
 CENTRE = "centre-baseline"
 HUMAN = "human"
@@ -202,11 +203,6 @@ class Panel:
 
     def _bootstrap(self, values: Array) -> Estimate:
         return bootstrap(values[:, None], self.groups)[0]
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as `1 clip` or `1,200 pictures`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _sign(metric: str) -> int:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from gazecast.errors import GazecastError, option
-from gazecast.evaluation.panel import counted
 from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
+from gazecast.words import counted
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 """`map`, or one that works in parallel."""

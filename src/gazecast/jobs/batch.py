@@ -27,11 +27,12 @@ from gazecast.jobs.inputs import (
 )
 from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.result import Result
-from gazecast.jobs.text import Block, counted
+from gazecast.jobs.text import Block
 from gazecast.jobs.workers import Progress, in_parallel, worker_count
 from gazecast.media.documents import file_of, is_web_page
 from gazecast.media.sources import pictures_in
 from gazecast.models.provider import Provider
+from gazecast.words import counted
 
 _MOST_THREADS_A_TASK = 8
 

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -148,7 +148,7 @@ def crop_many(
     )
     crops: list[Cropped] = []
     batch = job.run(workers, scheduler, progress, crops.extend)
-    return CropBatch(**{f.name: getattr(batch, f.name) for f in fields(batch)}, crops=crops)
+    return CropBatch(**vars(batch), crops=crops)
 
 
 def _is_a_picture(out: PathLike | None) -> bool:

@@ -12,12 +12,13 @@ from gazecast.analysis.window import Size, Window
 from gazecast.arrays import Image
 from gazecast.jobs.batch import Batch
 from gazecast.jobs.result import Result, table_of
-from gazecast.jobs.text import Block, TextTable, counted
+from gazecast.jobs.text import Block, TextTable
 from gazecast.media.clips import Clip
 from gazecast.media.encoding import Encoding
 from gazecast.media.images import Picture
 from gazecast.media.medium import Frame, Still
 from gazecast.media.original import save_part
+from gazecast.words import counted
 
 if TYPE_CHECKING:
     import polars as pl

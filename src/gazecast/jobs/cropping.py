@@ -4,7 +4,7 @@ import hashlib
 import math
 import pickle
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -20,7 +20,7 @@ from gazecast.jobs.batch import Done, Task, Work
 from gazecast.jobs.crop_result import Cropped, CropResult, Delivery
 from gazecast.jobs.destination import suffixes_like
 from gazecast.jobs.subject import Source
-from gazecast.jobs.workers import Progress
+from gazecast.jobs.workers import Progress, reporting
 from gazecast.media.bars import active_area
 from gazecast.media.clips import Clip
 from gazecast.media.encoding import Encoding
@@ -122,7 +122,8 @@ class Cropping(Work):
             result = self._of_picture(picture, prediction.grid, framing, target)
             return replace(result, notes=[*medium.notes, *result.notes])
         frames, area = _with_active_area(medium)
-        frames, framing = _counted(frames, medium, progress), self._framing(medium, area)
+        frames = reporting(frames, medium.frame_count, progress)
+        framing = self._framing(medium, area)
         if not self.poster:
             return self._of_clip(medium, frames, framing, target)
         frame, grid = poster_frame(self.model, frames, framing)
@@ -177,9 +178,3 @@ def _with_active_area(clip: Clip) -> tuple[Iterable[Frame], Sequence[int]]:
     frames = iter(clip)
     first = next(frames)
     return chain([first], frames), active_area(Still(first.rgb()))
-
-
-def _counted(frames: Iterable[Frame], clip: Clip, progress: Progress) -> Iterator[Frame]:
-    for index, frame in enumerate(frames):
-        progress(min(index / (clip.frame_count or math.inf), 1), 1)
-        yield frame

@@ -17,7 +17,7 @@ from gazecast.jobs.evaluate import Evaluation, load_studies
 from gazecast.jobs.formats import save_array
 from gazecast.jobs.result import Outputs, Result
 from gazecast.jobs.score_text import score_tables
-from gazecast.jobs.text import Block, counted
+from gazecast.jobs.text import Block
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.media.array_writer import write_grids
 from gazecast.models.file import SUFFIX
@@ -29,6 +29,7 @@ from gazecast.study.study import Study
 from gazecast.training.adapt import adapt
 from gazecast.training.folds import OutOfSample
 from gazecast.training.holdout import folds_by_group, split_by_group, without_copies_of
+from gazecast.words import counted
 
 FITTED, STOCK = "fitted", "stock"
 _HOLDOUT, _HELD_OUT = 0.2, "held-out"

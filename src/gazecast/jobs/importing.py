@@ -15,7 +15,7 @@ from gazecast.jobs.key_file import KeyFile
 from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.result import Result
 from gazecast.jobs.study_destination import CONTACT_SHEET, StudyDestination
-from gazecast.jobs.text import Block, counted
+from gazecast.jobs.text import Block
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.images import save_picture
 from gazecast.report.contact_sheet import contact_sheet
@@ -34,6 +34,7 @@ from gazecast.study.importers.options import (
 )
 from gazecast.study.importers.summary import Tally
 from gazecast.study.writing import write_study
+from gazecast.words import counted
 
 _MOST_SKIPPED_SHOWN = 10
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
-from gazecast.jobs.text import counted
 from gazecast.media.documents import (
     file_of,
     is_address,
@@ -21,6 +20,7 @@ from gazecast.media.documents import (
 )
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.sources import is_media_file, pictures_in, visible_entries
+from gazecast.words import counted
 
 _MOST_NAMED = 10
 

@@ -24,7 +24,7 @@ from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.measure_tables import SIMILARITIES, TidyTables
 from gazecast.jobs.result import Outputs, Result
-from gazecast.jobs.text import Block, TextTable, counted
+from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.media.images import save_picture
 from gazecast.models.provider import Provider
@@ -36,6 +36,7 @@ from gazecast.study.showings import Showings, showings_in
 from gazecast.study.study import Study
 from gazecast.study.tables import write_table
 from gazecast.study.where import find_column
+from gazecast.words import counted
 
 MOST_SCENE_FILES = 40
 _WHOLE = "whole=0,0,100%,100%"

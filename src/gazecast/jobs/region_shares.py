@@ -22,10 +22,11 @@ from gazecast.files import PathLike
 from gazecast.jobs.checked import CheckedResult
 from gazecast.jobs.result import Outputs, Rows
 from gazecast.jobs.subject import Subject
-from gazecast.jobs.text import Block, TextTable, counted, plain
+from gazecast.jobs.text import Block, TextTable, plain
 from gazecast.models.provider import Provider
 from gazecast.models.registry import Where
 from gazecast.report.regions import RegionPanel, regions_picture
+from gazecast.words import counted
 
 if TYPE_CHECKING:
     import polars as pl

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -113,7 +113,7 @@ def regions_many(
     found: list[_Measured] = []
     batch = job.run(workers, None, progress, found.extend)
     result = RegionsBatch(
-        **{part.name: getattr(batch, part.name) for part in fields(batch)},
+        **vars(batch),
         first_fixations=first_fixations,
         regions={one.input: one.regions for one in found},
         checks=[check for one in found for check in one.checks],

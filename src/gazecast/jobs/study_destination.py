@@ -12,11 +12,11 @@ from gazecast.errors import GazecastError
 from gazecast.files import PathLike, atomic_path, clear_leftovers, workspace
 from gazecast.jobs.destination import Destination, check_folder, inputs_in
 from gazecast.jobs.ledger import LEDGER_NAME, Ledger, digest_of
-from gazecast.jobs.text import counted
 from gazecast.media.sources import is_media_file, pictures_in, visible_entries
 from gazecast.study.folder import is_study
 from gazecast.study.tables import read_table
 from gazecast.study.writing import MEASURED_FACTS, add_facts
+from gazecast.words import counted
 
 CONTACT_SHEET = "contact_sheet.png"
 _PREVIOUS = ".previous-study"

@@ -73,11 +73,6 @@ def as_json(value: object) -> str:
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def counted(count: int, one: str, many: str | None = None) -> str:
-    """Such as "1 file" and "1,200 files"."""
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
-
-
 def _write_table(content: TextTable, file: TextIO, width: int) -> None:
     from rich import box
     from rich.console import Console
