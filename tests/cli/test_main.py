@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from gazecast import __version__
 from gazecast.cli.main import COMMAND_MODULES
 from gazecast.media.sources import open_clip
 
@@ -71,3 +72,15 @@ def test_a_second_value_for_an_option_that_takes_one_is_refused(cli, line):
 
 def test_a_setting_cannot_have_two_values(cli):
     assert "alpha two values" in cli("predict", "a.png", "--set", "alpha=1", "--set", "alpha=2").err
+
+
+def test_an_interrupt_gives_the_status_that_shells_expect(cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("gazecast.cli.predict.load_model", interrupt)
+    assert cli("predict", "a.png") == (130, "", "")
+
+
+def test_version(cli):
+    assert cli("--version") == (0, f"gazecast {__version__}\n", "")

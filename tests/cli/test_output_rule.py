@@ -3,18 +3,16 @@
 A command's line is made from the names of its parameters, so registering it is enough.
 """
 
-import inspect
 import json
 import os
 import shutil
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import gazecast
-from gazecast.cli.main import COMMAND_MODULES
+from gazecast.cli.main import COMMAND_MODULES, command_named
 from gazecast.jobs import destination
 from gazecast.jobs.ledger import LEDGER_NAME
 from gazecast.media.images import save_picture
@@ -44,11 +42,11 @@ def lines():
         "encode offsets": "encode c.mp4 -m center --offsets",
         "tuebingen": "evaluate a.png -m center --tuebingen",
     }
-    for name, module in COMMAND_MODULES.items():
-        parameters = inspect.signature(import_module(f"gazecast.cli.{module}").command).parameters
+    for name in COMMAND_MODULES:
+        parameters = {parameter.name: parameter for parameter in command_named(name).params}
         if "out" in parameters:
             words = [text for key, text in ARGUMENTS.items() if key in parameters]
-            words += ["-m center"] * ("model" in parameters and not parameters["model"].default)
+            words += ["-m center"] * ("model" in parameters and name != "explain")
             found[name] = " ".join([name, *words, "--out"])
     return found
 

@@ -2,85 +2,57 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-
-from gazecast.cli.options import (
-    CodecOption,
-    CrfOption,
-    FpsOption,
-    JsonOption,
-    ModelOption,
-    OverwriteOption,
-    PresetOption,
-    SchedulerOption,
-    SetOption,
-    WhereOption,
-    WorkersOption,
-    load_model,
-)
+from gazecast.cli import options
+from gazecast.cli.options import arguments, flag, load_model, repeatable, single
 from gazecast.cli.printing import print_result, progress_bar
 
 if TYPE_CHECKING:
     from gazecast.jobs.result import Result
 
 
-def _text(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help)
-
-
+@arguments("inputs", help="Pictures, videos, PDFs, folders or web pages; - reads a video pipe.")
+@single("--aspect", metavar="W:H", help="The largest window of this shape.")
+@single("--size", metavar="WxH", help="A window of this many pixels.")
+@single("--resize", metavar="WxH", help="Deliver this size. Alone, it makes a thumbnail.")
+@single(
+    "--layout",
+    metavar="NAME",
+    default="window",
+    help="window; split, for two people; or pad, on a blurred ground.",
+)
+@repeatable("--keep", metavar="FILE|X,Y,W,H", help="Regions that must stay inside. Repeatable.")
+@flag("--poster", help="Of a clip, give one frame as a picture.")
+@single(
+    "--delay",
+    "delay_s",
+    type=float,
+    metavar="SECONDS",
+    help="How far the camera sees ahead.  [default: 2; in a pipe, 1]",
+)
+@single("--out", "-o", metavar="PATH", help="A folder, one picture or .mp4, or - for a pipe.")
+@options.overwrite
+@single("--path-csv", metavar="PATH", help="Write the window in each frame, as --out does.")
+@options.codec
+@options.crf
+@options.preset
+@single("--quality", metavar="1-100", default=95, help="Of a JPEG or WebP.")
+@options.model
+@options.settings
+@options.where
+@options.fps
+@options.workers
+@options.scheduler
+@options.json
 def command(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(help="Pictures, videos, PDFs, folders or web pages; - reads a video pipe."),
-    ],
-    aspect: Annotated[
-        str | None, _text("--aspect", "W:H", "The largest window of this shape.")
-    ] = None,
-    size: Annotated[str | None, _text("--size", "WxH", "A window of this many pixels.")] = None,
-    resize: Annotated[
-        str | None, _text("--resize", "WxH", "Deliver this size. Alone, it makes a thumbnail.")
-    ] = None,
-    layout: Annotated[
-        str,
-        _text("--layout", "NAME", "window; split, for two people; or pad, on a blurred ground."),
-    ] = "window",
-    keep: Annotated[
-        list[str] | None,
-        _text("--keep", "FILE|X,Y,W,H", "Regions that must stay inside. Repeatable."),
-    ] = None,
-    poster: Annotated[
-        bool, typer.Option("--poster", help="Of a clip, give one frame as a picture.")
-    ] = False,
-    delay_s: Annotated[
-        float | None,
-        _text("--delay", "SECONDS", "How far the camera sees ahead.  [default: 2; in a pipe, 1]"),
-    ] = None,
-    out: Annotated[
-        str | None,
-        typer.Option(
-            "--out",
-            "-o",
-            metavar="PATH",
-            help="A folder, one picture or .mp4, or - for a pipe.",
-        ),
-    ] = None,
-    overwrite: OverwriteOption = False,
-    path_csv: Annotated[
-        str | None, _text("--path-csv", "PATH", "Write the window in each frame, as --out does.")
-    ] = None,
-    codec: CodecOption = None,
-    crf: CrfOption = None,
-    preset: PresetOption = None,
-    quality: Annotated[int, _text("--quality", "1-100", "Of a JPEG or WebP.")] = 95,
-    model: ModelOption = None,
-    settings: SetOption = None,
-    where: WhereOption = None,
-    fps: FpsOption = None,
-    workers: WorkersOption = None,
-    scheduler: SchedulerOption = None,
-    json: JsonOption = False,
+    inputs: list[str],
+    model: str | None,
+    settings: list[str] | None,
+    workers: int | None,
+    scheduler: str | None,
+    json: bool,
+    **given: Any,
 ) -> None:
     """Crop to what people look at; in a video, with a steady camera.
 
@@ -91,29 +63,10 @@ def command(
     from gazecast.media.sources import PIPE
 
     with progress_bar("Cropping") as progress:
-        options: dict[str, Any] = {
-            "aspect": aspect,
-            "size": size,
-            "resize": resize,
-            "layout": layout,
-            "keep": keep or None,
-            "poster": poster,
-            "delay_s": delay_s,
-            "model": load_model(model, settings),
-            "where": where,
-            "out": out,
-            "overwrite": overwrite,
-            "path_csv": path_csv,
-            "codec": codec,
-            "crf": crf,
-            "preset": preset,
-            "quality": quality,
-            "fps": fps,
-            "progress": progress,
-        }
-        if is_one_input(inputs, fps) and not scheduler:
-            result: Result = crop(inputs[0], **options)
+        given |= {"model": load_model(model, settings), "progress": progress}
+        if is_one_input(inputs, given["fps"]) and not scheduler:
+            result: Result = crop(inputs[0], **given)
         else:
-            result = crop_many(inputs, workers=workers, scheduler=scheduler, **options)
-    with redirect_stdout(sys.stderr if out == PIPE else sys.stdout):
+            result = crop_many(inputs, workers=workers, scheduler=scheduler, **given)
+    with redirect_stdout(sys.stderr if given["out"] == PIPE else sys.stdout):
         print_result(result, json)

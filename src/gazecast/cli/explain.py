@@ -1,50 +1,30 @@
 """`gazecast explain`."""
 
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from gazecast.cli.options import (
-    FpsOption,
-    InputArgument,
-    JsonOption,
-    OverwriteOption,
-    SetOption,
-    load_model,
-    out_option,
-)
+from gazecast.cli import options
+from gazecast.cli.options import load_model, single
 from gazecast.cli.printing import print_result
 from gazecast.files import DEFAULT_OUT
 
 
-def command(
-    source: InputArgument,
-    time_s: Annotated[
-        float | None,
-        typer.Option("--time", help="Which frame of a video, in seconds.  [default: the middle]"),
-    ] = None,
-    screen: Annotated[int, typer.Option("--screen", help="Which screen of a tall page.")] = 1,
-    top: Annotated[int, typer.Option("--top", help="Draw exemplars for this many blobs.")] = 3,
-    model: Annotated[
-        str, typer.Option("--model", "-m", help="bank, bank-neural, or a bank that you fitted.")
-    ] = "bank",
-    settings: SetOption = None,
-    out: Annotated[str, out_option(".png")] = DEFAULT_OUT,
-    overwrite: OverwriteOption = False,
-    fps: FpsOption = None,
-    json: JsonOption = False,
-) -> None:
+@options.source
+@single(
+    "--time",
+    "time_s",
+    type=float,
+    help="Which frame of a video, in seconds.  [default: the middle]",
+)
+@single("--screen", default=1, help="Which screen of a tall page.")
+@single("--top", default=3, help="Draw exemplars for this many blobs.")
+@single("--model", "-m", default="bank", help="bank, bank-neural, or a bank that you fitted.")
+@options.settings
+@options.out(".png", default=DEFAULT_OUT)
+@options.overwrite
+@options.fps
+@options.json
+def command(model: str | None, settings: list[str] | None, json: bool, **given: Any) -> None:
     """Show why the Fixation Bank gives a frame its map."""
     from gazecast.jobs.explain import explain
 
-    result = explain(
-        source,
-        model=load_model(model, settings),
-        time_s=time_s,
-        screen=screen,
-        top=top,
-        out=out,
-        overwrite=overwrite,
-        fps=fps,
-    )
-    print_result(result, json)
+    print_result(explain(model=load_model(model, settings), **given), json)

@@ -1,62 +1,29 @@
 """`gazecast fit`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from gazecast.cli.options import (
-    JsonOption,
-    ModelOption,
-    OverwriteOption,
-    SetOption,
-    WhereOption,
-    load_model,
-    out_option,
-)
+from gazecast.cli import options
+from gazecast.cli.options import arguments, flag, load_model, single
 from gazecast.cli.printing import print_result, progress_bar
 
 
-def command(
-    studies: Annotated[list[Path], typer.Argument(help="Study folders.")],
-    out: Annotated[str, out_option(".gazecast")],
-    overwrite: OverwriteOption = False,
-    model: ModelOption = None,
-    settings: SetOption = None,
-    where: WhereOption = None,
-    split: Annotated[
-        str | None, typer.Option("--split", help="Fit on this split.  [default: train, if any]")
-    ] = None,
-    holdout: Annotated[
-        float | None,
-        typer.Option("--holdout", help="The share of stimuli to judge the fit on.  [default: 0.2]"),
-    ] = None,
-    folds: Annotated[
-        int | None, typer.Option(metavar="K", help="Judge on every stimulus, by K further fits.")
-    ] = None,
-    extend: Annotated[
-        bool, typer.Option("--extend", help="Add to a bank's exemplars instead of replacing them.")
-    ] = False,
-    calibration_only: Annotated[
-        bool, typer.Option("--calibration-only", help="Leave the method itself as it is.")
-    ] = False,
-    json: JsonOption = False,
-) -> None:
+@arguments("studies", type=Path, help="Study folders.")
+@options.out(".gazecast", required=True)
+@options.overwrite
+@options.model
+@options.settings
+@options.where
+@single("--split", help="Fit on this split.  [default: train, if any]")
+@single("--holdout", type=float, help="The share of stimuli to judge the fit on.  [default: 0.2]")
+@single("--folds", type=int, metavar="K", help="Judge on every stimulus, by K further fits.")
+@flag("--extend", help="Add to a bank's exemplars instead of replacing them.")
+@flag("--calibration-only", help="Leave the method itself as it is.")
+@options.json
+def command(model: str | None, settings: list[str] | None, json: bool, **given: Any) -> None:
     """Adapt a model to your own eye tracking, and judge it on held-out stimuli."""
     from gazecast.jobs.fit import fit
 
     with progress_bar("Fitting") as progress:
-        result = fit(
-            studies,
-            model=load_model(model, settings),
-            where=where,
-            out=out,
-            overwrite=overwrite,
-            split=split,
-            holdout=holdout,
-            folds=folds,
-            extend=extend,
-            calibration_only=calibration_only,
-            progress=progress,
-        )
+        result = fit(model=load_model(model, settings), progress=progress, **given)
     print_result(result, json)

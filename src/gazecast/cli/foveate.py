@@ -1,57 +1,42 @@
 """`gazecast foveate`."""
 
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from gazecast.cli.options import (
-    FpsOption,
-    InputArgument,
-    JsonOption,
-    ModelOption,
-    OverwriteOption,
-    SetOption,
-    WhereOption,
-    load_model,
-    out_option,
-)
+from gazecast.cli import options
+from gazecast.cli.options import flag, load_model, repeatable, single
 from gazecast.cli.printing import print_result, progress_bar
 from gazecast.errors import GazecastError
 from gazecast.files import DEFAULT_OUT
 
 
+@options.source
+@options.out("picture or .mp4", default=DEFAULT_OUT)
+@options.overwrite
+@repeatable("--at", metavar="X,Y", help="A gaze point. Repeatable.  [default: the centre]")
+@flag("--follow", help="Move the eye as the model predicts, or as a study recorded.")
+@single("--field-deg", type=float, help="The angle that the width spans.  [default: 30]")
+@single("--px-per-degree", type=float, help="Instead of --field-deg.")
+@single("--width-cm", type=float, help="The width as shown.")
+@single("--distance-cm", type=float, help="The viewing distance.")
+@single("--half-resolution-deg", default=2.3, help="The eccentricity at which resolution halves.")
+@single("--fixations", default=10, help="For --follow on a picture.")
+@single("--seed", default=0, help="For --follow.")
+@options.model
+@options.settings
+@options.where
+@options.fps
+@options.json
 def command(
-    source: InputArgument,
-    out: Annotated[str, out_option("picture or .mp4")] = DEFAULT_OUT,
-    overwrite: OverwriteOption = False,
-    at: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--at", metavar="X,Y", help="A gaze point. Repeatable.  [default: the centre]"
-        ),
-    ] = None,
-    follow: Annotated[
-        bool,
-        typer.Option(
-            "--follow", help="Move the eye as the model predicts, or as a study recorded."
-        ),
-    ] = False,
-    field_deg: Annotated[
-        float | None, typer.Option(help="The angle that the width spans.  [default: 30]")
-    ] = None,
-    px_per_degree: Annotated[float | None, typer.Option(help="Instead of --field-deg.")] = None,
-    width_cm: Annotated[float | None, typer.Option(help="The width as shown.")] = None,
-    distance_cm: Annotated[float | None, typer.Option(help="The viewing distance.")] = None,
-    half_resolution_deg: Annotated[
-        float, typer.Option(help="The eccentricity at which resolution halves.")
-    ] = 2.3,
-    fixations: Annotated[int, typer.Option(help="For --follow on a picture.")] = 10,
-    seed: Annotated[int, typer.Option(help="For --follow.")] = 0,
-    model: ModelOption = None,
-    settings: SetOption = None,
-    where: WhereOption = None,
-    fps: FpsOption = None,
-    json: JsonOption = False,
+    at: list[str] | None,
+    field_deg: float | None,
+    px_per_degree: float | None,
+    width_cm: float | None,
+    distance_cm: float | None,
+    half_resolution_deg: float,
+    model: str | None,
+    settings: list[str] | None,
+    json: bool,
+    **given: Any,
 ) -> None:
     """Show a picture or video as the eye resolves it: sharp only where it looks."""
     from gazecast.jobs.foveate import foveate_file
@@ -67,18 +52,11 @@ def command(
     field_deg = Viewing.field_deg if field_deg is None else field_deg
     with progress_bar("Foveating") as progress:
         result = foveate_file(
-            source,
-            out=out,
-            overwrite=overwrite,
             at=[_point(text) for text in at or []],
-            follow=follow,
             viewing=Viewing(field_deg, px_per_degree, half_resolution_deg),
-            model=load_model(model, settings) if follow else None,
-            where=where,
-            fixations=fixations,
-            seed=seed,
-            fps=fps,
+            model=load_model(model, settings) if given["follow"] else None,
             progress=progress,
+            **given,
         )
     print_result(result, json)
 

@@ -2,143 +2,130 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from gazecast.cli.options import JsonOption, OverwriteOption
+from gazecast.cli import options
+from gazecast.cli.options import arguments, flag, repeatable, single
 from gazecast.cli.printing import print_result, progress_bar
 from gazecast.errors import GazecastError
 
 _SPELLINGS = {"centred": "centered", "normalised": "normalized"}
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False)
-
-
+@arguments("sources", type=Path, metavar="SOURCE...", help="Files of gaze, or folders of them.")
+@single("--out", "-o", required=True, metavar="STUDY", help="The folder to write.")
+@single(
+    "--stimuli",
+    type=Path,
+    metavar="DIR",
+    help="The pictures and clips, if they are not beside the gaze.",
+)
+@single("--stimulus", metavar="NAME", help="Put all the gaze on this stimulus.")
+@repeatable(
+    "--column",
+    "columns",
+    metavar="ROLE=NAME",
+    help="The column of stimulus, observer, trial, eye, valid, message, x, y, time, frame, "
+    "onset, end or duration; its number if there is no header. Repeatable.",
+)
+@single("--array", metavar="NAME", help="The gaze's variable in a MATLAB file.")
+@single(
+    "--keep",
+    multiple=True,
+    metavar="NAME",
+    help="A further column or trial variable for the study. Repeatable.",
+)
+@single(
+    "--events",
+    multiple=True,
+    type=Path,
+    metavar="TABLE",
+    help="A table of trials, observers or messages, or a folder. Repeatable.",
+)
+@single("--rows", metavar="KIND", help="What a row is: fixations or samples.")
+@single("--screen", metavar="WxH", help="The screen's size in pixels.")
+@single(
+    "--placement",
+    metavar="HOW",
+    help="How a stimulus was shown: centered, fit, fill, stretch or LEFT,TOP,WIDTH,HEIGHT; "
+    "or stimulus if the gaze is in its coordinates.",
+)
+@single("--units", metavar="UNIT", help="Of positions: px, normalized, height, norm or deg.")
+@single("--origin", metavar="PLACE", help="top-left, bottom-left, center or center-y-up.")
+@single("--time-unit", metavar="UNIT", help="s, ms, us or ns.")
+@single(
+    "--start",
+    metavar="WHEN",
+    help="When a stimulus appeared: first-row, zero, a message or a column.",
+)
+@single("--end", metavar="WHEN", help="When it went: a length such as 3s, a message or a column.")
+@click.option(
+    "--delay-ms", default=0.0, metavar="MS", help="The stimulus appeared this much later."
+)
+@single("--fps", type=float, metavar="RATE", help="Of stimuli that are folders of frames.")
+@single(
+    "--px-per-degree", type=float, metavar="PX", help="Screen pixels in a degree of visual angle."
+)
+@single(
+    "--saccade-speed",
+    type=float,
+    metavar="DEG/S",
+    help="Faster samples are no fixation.  [default: 30, or more in noise]",
+)
+@single(
+    "--min-fixation-ms",
+    type=float,
+    metavar="MS",
+    help="Drop shorter fixations found in samples.  [default: 60]",
+)
+@single(
+    "--max-gap-ms",
+    type=float,
+    metavar="MS",
+    help="Bridge gaps in samples up to this.  [default: 75]",
+)
+@single(
+    "--merge-degrees",
+    type=float,
+    metavar="DEG",
+    help="Merge fixations found this close.  [default: 0.5]",
+)
+@click.option("--eye", default="both", metavar="WHICH", help="both (the default), left or right.")
+@flag("--drop-first", help="Drop each trial's first fixation on a still.")
+@single(
+    "--max-outside",
+    type=float,
+    metavar="SHARE",
+    help="How much gaze may miss the stimuli; 1 turns the check off.",
+)
+@flag("--keep-names", help="Keep observers' names in place of codes.")
+@single(
+    "--key",
+    type=Path,
+    metavar="FILE",
+    help="Write the observers' names and codes to this CSV file.",
+)
+@options.overwrite
+@options.json
 def command(
-    sources: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="Files of gaze, or folders of them.")
-    ],
-    out: Annotated[str, typer.Option("--out", "-o", metavar="STUDY", help="The folder to write.")],
-    stimuli: Annotated[
-        Path | None, _option("DIR", "The pictures and clips, if they are not beside the gaze.")
-    ] = None,
-    stimulus: Annotated[str | None, _option("NAME", "Put all the gaze on this stimulus.")] = None,
-    column: Annotated[
-        list[str] | None,
-        _option(
-            "ROLE=NAME",
-            "The column of stimulus, observer, trial, eye, valid, message, x, y, time, frame, "
-            "onset, end or duration; its number if there is no header. Repeatable.",
-        ),
-    ] = None,
-    array: Annotated[str | None, _option("NAME", "The gaze's variable in a MATLAB file.")] = None,
-    keep: Annotated[
-        list[str] | None,
-        _option("NAME", "A further column or trial variable for the study. Repeatable."),
-    ] = None,
-    events: Annotated[
-        list[Path] | None,
-        _option("TABLE", "A table of trials, observers or messages, or a folder. Repeatable."),
-    ] = None,
-    rows: Annotated[str | None, _option("KIND", "What a row is: fixations or samples.")] = None,
-    screen: Annotated[str | None, _option("WxH", "The screen's size in pixels.")] = None,
-    placement: Annotated[
-        str | None,
-        _option(
-            "HOW",
-            "How a stimulus was shown: centered, fit, fill, stretch or LEFT,TOP,WIDTH,HEIGHT; "
-            "or stimulus if the gaze is in its coordinates.",
-        ),
-    ] = None,
-    units: Annotated[
-        str | None, _option("UNIT", "Of positions: px, normalized, height, norm or deg.")
-    ] = None,
-    origin: Annotated[
-        str | None, _option("PLACE", "top-left, bottom-left, center or center-y-up.")
-    ] = None,
-    time_unit: Annotated[str | None, _option("UNIT", "s, ms, us or ns.")] = None,
-    start: Annotated[
-        str | None,
-        _option("WHEN", "When a stimulus appeared: first-row, zero, a message or a column."),
-    ] = None,
-    end: Annotated[
-        str | None, _option("WHEN", "When it went: a length such as 3s, a message or a column.")
-    ] = None,
-    delay_ms: Annotated[float, _option("MS", "The stimulus appeared this much later.")] = 0.0,
-    fps: Annotated[float | None, _option("RATE", "Of stimuli that are folders of frames.")] = None,
-    px_per_degree: Annotated[
-        float | None, _option("PX", "Screen pixels in a degree of visual angle.")
-    ] = None,
-    saccade_speed: Annotated[
-        float | None,
-        _option("DEG/S", "Faster samples are no fixation.  [default: 30, or more in noise]"),
-    ] = None,
-    min_fixation_ms: Annotated[
-        float | None, _option("MS", "Drop shorter fixations found in samples.  [default: 60]")
-    ] = None,
-    max_gap_ms: Annotated[
-        float | None, _option("MS", "Bridge gaps in samples up to this.  [default: 75]")
-    ] = None,
-    merge_degrees: Annotated[
-        float | None, _option("DEG", "Merge fixations found this close.  [default: 0.5]")
-    ] = None,
-    eye: Annotated[str, _option("WHICH", "both (the default), left or right.")] = "both",
-    drop_first: Annotated[
-        bool, typer.Option("--drop-first", help="Drop each trial's first fixation on a still.")
-    ] = False,
-    max_outside: Annotated[
-        float | None, _option("SHARE", "How much gaze may miss the stimuli; 1 turns the check off.")
-    ] = None,
-    keep_names: Annotated[
-        bool, typer.Option("--keep-names", help="Keep observers' names in place of codes.")
-    ] = False,
-    key: Annotated[
-        Path | None, _option("FILE", "Write the observers' names and codes to this CSV file.")
-    ] = None,
-    overwrite: OverwriteOption = False,
-    json: JsonOption = False,
+    columns: list[str] | None, screen: str | None, placement: str | None, json: bool, **given: Any
 ) -> None:
     """Make a study from an eye tracker's export, a table or a public data set."""
     from gazecast.jobs.importing import import_study
 
     is_rectangle = placement is not None and any(map(str.isdigit, placement))
+    given |= {name: _word(given[name]) for name in ("rows", "units", "origin", "time_unit", "eye")}
     with progress_bar("Reading") as progress:
         summary = import_study(
-            sources,
-            out,
-            stimuli=stimuli,
-            overwrite=overwrite,
-            progress=progress,
-            stimulus=stimulus,
-            columns=dict(map(_role_and_name, column or [])),
-            array=array,
-            keep=keep or (),
-            events=events or (),
-            rows=_word(rows),
+            columns=dict(map(_role_and_name, columns or [])),
             screen=_numbers(screen, "--screen", "1920x1080") if screen else None,
             placement=_numbers(str(placement), "--placement", "160,0,1600,1080")
             if is_rectangle
             else _word(placement),
-            units=_word(units),
-            origin=_word(origin),
-            time_unit=_word(time_unit),
-            start=start,
-            end=end,
-            delay_ms=delay_ms,
-            fps=fps,
-            px_per_degree=px_per_degree,
-            saccade_speed=saccade_speed,
-            min_fixation_ms=min_fixation_ms,
-            max_gap_ms=max_gap_ms,
-            merge_degrees=merge_degrees,
-            eye=_word(eye),
-            drop_first=drop_first,
-            max_outside=max_outside,
-            keep_names=keep_names,
-            key=key,
+            progress=progress,
+            **given,
         )
     print_result(summary, json)
 

@@ -7,11 +7,11 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
-import typer
-from typer.core import TyperCommand, TyperOption
+import click
 
 from gazecast import __version__
 from gazecast.cli.printing import print_error
@@ -48,14 +48,14 @@ FLAGS = {
 }
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_INTERRUPTED = 130
 
 
-class _StrictCommand(TyperCommand):
-    """Refuses a second value for an option that takes one, where Typer would drop the first."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Refuse a second value for an option that takes one, where Click would drop the first."""
         for given, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
-            is_single = isinstance(given, TyperOption) and not (given.multiple or given.is_flag)
+            is_single = isinstance(given, click.Option) and not (given.multiple or given.is_flag)
             if is_single and count > 1:
                 raise GazecastError(
                     f"{given.opts[0]} is given {count} times, but {self.name} takes one; "
@@ -63,19 +63,25 @@ class _StrictCommand(TyperCommand):
                 )
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: click.Context) -> Any:
+        """Give an interrupt the status that shells expect, where Click would give 1."""
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"gazecast {__version__}")
-        raise typer.Exit
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In our order, not the alphabet's."""
+        return list(self.commands)
 
 
-def _gazecast(
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, help="Show the version."
-    ),
-) -> None:
-    """Predict where people will look in an image or a video."""
+@cache
+def command_named(name: str) -> click.Command:
+    """One command. It is cached, as Click takes the options off the function that it is given."""
+    module = import_module(f"gazecast.cli.{COMMAND_MODULES[name]}")
+    return click.command(name, cls=_Command)(module.command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -90,17 +96,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the terminal.
-    app = typer.Typer(
-        callback=_gazecast,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
+    names = [name for name in arguments[:1] if name in COMMAND_MODULES] or COMMAND_MODULES
+    app = _Commands(
+        commands=[command_named(name) for name in names],
+        help="Predict where people will look in an image or a video.",
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in [name for name in arguments[:1] if name in COMMAND_MODULES] or COMMAND_MODULES:
-        module = import_module(f"gazecast.cli.{COMMAND_MODULES[name]}")
-        app.command(name, cls=_StrictCommand)(module.command)
+    click.version_option(__version__, message="%(prog)s %(version)s", help="Show the version.")(app)
     try:
         with naming_flags(FLAGS):
             app(arguments, prog_name="gazecast")

@@ -2,21 +2,19 @@
 
 import sys
 from dataclasses import asdict
-from typing import Annotated
 
-import typer
+import click
 
-from gazecast.cli.options import JsonOption
+from gazecast.cli import options
 from gazecast.cli.printing import print_json
 from gazecast.jobs.text import TextTable, write_text
 
 
-def command(
-    model: Annotated[
-        str | None, typer.Argument(help="Show this model's settings and training data instead.")
-    ] = None,
-    json: JsonOption = False,
-) -> None:
+@click.argument(
+    "model", required=False, help="Show this model's settings and training data instead."
+)
+@options.json
+def command(model: str | None, json: bool) -> None:
     """List the models, or describe one."""
     if model is None:
         _list_all(json)

@@ -1,118 +1,93 @@
-"""Options that several commands share."""
+"""Options that several commands share, and how a command declares its own.
 
+An option is named like the keyword of the Python call that it is passed on to.
+"""
+
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from gazecast.errors import GazecastError
 
 if TYPE_CHECKING:
     from gazecast.models.provider import Provider
 
+single = partial(click.option, show_default=True)
+flag = partial(click.option, is_flag=True)
+# Both give a list. A repeatable option that is absent gives None, as in the Python calls.
+repeatable = partial(click.option, multiple=True, callback=lambda _c, _p, given: [*given] or None)
+arguments = partial(
+    click.argument, nargs=-1, required=True, callback=lambda _c, _p, given: [*given]
+)
+
 # Text, since a Path would drop the slashes of an address.
-InputArgument = Annotated[
-    str, typer.Argument(metavar="INPUT", help="A picture, a video, deck.pdf#3 or a web page.")
-]
-ModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--model",
-        "-m",
-        metavar="MODEL",
-        help="A name from 'gazecast models', a model file, a folder of maps, or a study "
-        "folder for its recorded gaze.  [default: neural]",
-    ),
-]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the model. Repeatable."),
-]
-WhereOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--where",
-        metavar="TEST",
-        help='Use a part of the study, such as "group=A" or "ordinal<=3". Repeatable.',
-    ),
-]
-OverwriteOption = Annotated[
-    bool,
-    typer.Option("--overwrite", help="Also replace files that are your own, or that you edited."),
-]
-RegionsOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--regions",
-        "--region",
-        "-r",
-        metavar="FILE|NAME=X,Y,W,H",
-        help="A JSON, CSV or mask file, a typed box or polygon, or on a web page "
-        "NAME=css:SELECTOR. Repeatable.  "
-        "[default: the hot spots]",
-    ),
-]
-RequireOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--require",
-        metavar="RULE",
-        help='Exit with status 3 unless a share meets this, such as "button>=5%". Repeatable.',
-    ),
-]
-FirstOption = Annotated[
-    int, typer.Option("--first", help="How many fixations count as the first few.")
-]
-ErrorsFromOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--errors-from", metavar="STUDY", help="Measure the model's error on this study first."
-    ),
-]
-FpsOption = Annotated[
-    float | None, typer.Option("--fps", help="Read a folder of pictures as one clip at this rate.")
-]
-CodecOption = Annotated[
-    str | None,
-    typer.Option(
-        "--codec", metavar="NAME", help="h264, hevc or av1.  [default: h264; for HDR, hevc]"
-    ),
-]
-CrfOption = Annotated[
-    float | None,
-    typer.Option("--crf", help="The video's quality; lower is better and larger."),
-]
-PresetOption = Annotated[
-    str | None,
-    typer.Option(
-        "--preset", metavar="NAME", help="The encoder's effort, such as medium; for av1, 0 to 13."
-    ),
-]
-ViewportOption = Annotated[
-    str | None,
-    typer.Option(
-        "--viewport",
-        metavar="WxH|phone|desktop|whole",
-        help="How much of a page shows at once.  [default: the likeliest]",
-    ),
-]
-OnOption = Annotated[
-    str | None,
-    typer.Option("--on", metavar="PAGE@X,Y[,W,H]", help="Judge a banner in this place on a page."),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-WorkersOption = Annotated[
-    int | None, typer.Option("--workers", help="How many cores to use.  [default: all]")
-]
-SchedulerOption = Annotated[
-    str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
-]
+source = click.argument(
+    "source", metavar="INPUT", help="A picture, a video, deck.pdf#3 or a web page."
+)
+inputs = arguments("inputs", help="Pictures, videos, PDFs, folders of these, or web pages.")
+model = single(
+    "--model",
+    "-m",
+    metavar="MODEL",
+    help="A name from 'gazecast models', a model file, a folder of maps, or a study "
+    "folder for its recorded gaze.  [default: neural]",
+)
+settings = repeatable(
+    "--set", "settings", metavar="NAME=VALUE", help="Change a setting of the model. Repeatable."
+)
+where = repeatable(
+    "--where",
+    metavar="TEST",
+    help='Use a part of the study, such as "group=A" or "ordinal<=3". Repeatable.',
+)
+overwrite = flag("--overwrite", help="Also replace files that are your own, or that you edited.")
+regions = repeatable(
+    "--regions",
+    "--region",
+    "-r",
+    metavar="FILE|NAME=X,Y,W,H",
+    help="A JSON, CSV or mask file, a typed box or polygon, or on a web page "
+    "NAME=css:SELECTOR. Repeatable.  [default: the hot spots]",
+)
+require = repeatable(
+    "--require",
+    metavar="RULE",
+    help='Exit with status 3 unless a share meets this, such as "button>=5%". Repeatable.',
+)
+first = single(
+    "--first", "first_fixations", default=3, help="How many fixations count as the first few."
+)
+errors_from = single(
+    "--errors-from",
+    type=Path,
+    metavar="STUDY",
+    help="Measure the model's error on this study first.",
+)
+fps = single("--fps", type=float, help="Read a folder of pictures as one clip at this rate.")
+codec = single("--codec", metavar="NAME", help="h264, hevc or av1.  [default: h264; for HDR, hevc]")
+crf = single("--crf", type=float, help="The video's quality; lower is better and larger.")
+preset = single(
+    "--preset", metavar="NAME", help="The encoder's effort, such as medium; for av1, 0 to 13."
+)
+viewport = single(
+    "--viewport",
+    metavar="WxH|phone|desktop|whole",
+    help="How much of a page shows at once.  [default: the likeliest]",
+)
+on = single("--on", metavar="PAGE@X,Y[,W,H]", help="Judge a banner in this place on a page.")
+json = flag("--json", help="Print the result as JSON.")
+workers = single("--workers", type=int, help="How many cores to use.  [default: all]")
+scheduler = single(
+    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."
+)
 
 
-def out_option(files: str) -> Any:
+def out(files: str, **attributes: Any) -> Any:
     """`--out`, for a command that can write `files`. It is text, as a Path drops a last slash."""
-    return typer.Option("--out", "-o", metavar="PATH", help=f"A folder, or one {files} file.")
+    text = f"A folder, or one {files} file."
+    return single("--out", "-o", metavar="PATH", help=text, **attributes)
 
 
 def parse_settings(assignments: list[str] | None) -> dict[str, str]:

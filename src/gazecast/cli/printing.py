@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from gazecast.jobs.text import as_json, printable, write_text
 
@@ -24,12 +24,12 @@ def print_result(result: "Result", json: bool) -> None:
     if len(result.failures) > 1:
         print_error(f"{len(result.failures)} inputs failed")
     if status := result._exit_status():
-        raise typer.Exit(status)
+        raise click.exceptions.Exit(status)
 
 
 def print_json(value: object) -> None:
     """Print in UTF-8, whatever the console's encoding."""
-    typer.echo(as_json(value).encode() if hasattr(sys.stdout, "buffer") else as_json(value))
+    click.echo(as_json(value).encode() if hasattr(sys.stdout, "buffer") else as_json(value))
 
 
 def print_error(message: object) -> None:

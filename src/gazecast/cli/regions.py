@@ -1,72 +1,46 @@
 """`gazecast regions`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from gazecast.cli.options import (
-    ErrorsFromOption,
-    FirstOption,
-    FpsOption,
-    JsonOption,
-    ModelOption,
-    OnOption,
-    OverwriteOption,
-    RegionsOption,
-    RequireOption,
-    SetOption,
-    ViewportOption,
-    WhereOption,
-    WorkersOption,
-    load_model,
-    out_option,
-)
+from gazecast.cli import options
+from gazecast.cli.options import load_model
 from gazecast.cli.printing import print_result, progress_bar
 from gazecast.files import DEFAULT_OUT
 
 
+@options.inputs
+@options.regions
+@options.require
+@options.first
+@options.model
+@options.settings
+@options.where
+@options.viewport
+@options.on
+@options.errors_from
+@options.out(".png, .csv, .json or .html", default=DEFAULT_OUT)
+@options.overwrite
+@options.fps
+@options.workers
+@options.json
 def command(
-    inputs: Annotated[
-        list[str], typer.Argument(help="Pictures, videos, PDFs, folders of these, or web pages.")
-    ],
-    regions: RegionsOption = None,
-    require: RequireOption = None,
-    first: FirstOption = 3,
-    model: ModelOption = None,
-    settings: SetOption = None,
-    where: WhereOption = None,
-    viewport: ViewportOption = None,
-    on: OnOption = None,
-    errors_from: ErrorsFromOption = None,
-    out: Annotated[str, out_option(".png, .csv, .json or .html")] = DEFAULT_OUT,
-    overwrite: OverwriteOption = False,
-    fps: FpsOption = None,
-    workers: WorkersOption = None,
-    json: JsonOption = False,
+    inputs: list[str],
+    model: str | None,
+    settings: list[str] | None,
+    workers: int | None,
+    json: bool,
+    **given: Any,
 ) -> None:
     """Measure the share of attention on named regions, or on the hot spots."""
     from gazecast.jobs.inputs import is_one_input
-    from gazecast.jobs.regions import regions as measure
+    from gazecast.jobs.regions import regions
     from gazecast.jobs.regions_many import regions_many
     from gazecast.jobs.result import Result
 
     with progress_bar("Measuring") as progress:
-        options: dict[str, Any] = {
-            "regions": regions or None,
-            "require": require,
-            "model": load_model(model, settings),
-            "where": where,
-            "viewport": viewport,
-            "on": on,
-            "first_fixations": first,
-            "errors_from": errors_from,
-            "out": out,
-            "overwrite": overwrite,
-            "fps": fps,
-            "progress": progress,
-        }
-        if is_one_input(inputs, fps):
-            result: Result = measure(inputs[0], **options)
+        given |= {"model": load_model(model, settings), "progress": progress}
+        if is_one_input(inputs, given["fps"]):
+            result: Result = regions(inputs[0], **given)
         else:
-            result = regions_many(inputs, workers=workers, **options)
+            result = regions_many(inputs, workers=workers, **given)
     print_result(result, json)
