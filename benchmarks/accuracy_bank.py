@@ -1,6 +1,6 @@
 """The Fixation Bank on the validation clips of hevc.
 
-Name the parts to run, by default all: scores, solver, neural. Together they take four minutes.
+Name the parts to run, by default all: scores, solver.
 """
 
 import sys
@@ -8,16 +8,13 @@ import sys
 from harness import data_folder, publish
 
 import numpy as np
-from score_cache import with_interval
 
 import gazecast
 from gazecast.evaluation import score
 from gazecast.models.bank.channels import GRID
 from gazecast.study.walk import walk_screens
-from gazecast.training.channel_samples import samples_of
 
-PAGE = "fixation-bank.md"
-DISTANCES_CELLS = (0, 2, 4, 6, 9, 12, 25)
+PAGE = "papers.md"
 EXACT_EVERY = 6
 
 
@@ -52,36 +49,8 @@ def scores():
         ]
         for name in ("`bank`", "its blobs, unweighted", "`regression`", "`center`")
     ]
-    rows.append(["target for `bank`", "0.635", "1.15", "-", "-", "1.70"])
-
-    def chi_squares(name):
-        return np.concatenate([row.moments["chi2"] for row in raw.rows(name)])
-
-    wins = [
-        np.mean(chi_squares("`bank`") < chi_squares(other))
-        for other in ("`regression`", "its blobs, unweighted")
-    ]
-    note = (
-        f"Of {len(chi_squares('`bank`'))} frames, `bank` has a lower chi-square than `regression` "
-        f"on {wins[0]:.0%} (target 68%) and than its unweighted blobs on {wins[1]:.0%}."
-    )
     header = ["map", "raw sAUC", "raw NSS", "raw CC", "raw chi-square", "calibrated NSS"]
-    publish(PAGE, "scores", header, rows, note)
-    weight_by_distance(bank, clips)
-
-
-def weight_by_distance(bank, clips):
-    distances, weights = [], []
-    for sample in (sample for clip in clips for sample in samples_of(bank, clip)):
-        explanation = bank.explain_channels(sample.channels)
-        peak = np.array(np.unravel_index(sample.gaze.argmax(), GRID))[::-1] + 0.5
-        distances += np.hypot(*(explanation.blobs.centre - peak).T).tolist()
-        weights += explanation.weights.tolist()
-    counts, _ = np.histogram(distances, DISTANCES_CELLS)
-    totals, _ = np.histogram(distances, DISTANCES_CELLS, weights=weights)
-    bands = [f"from {near}" for near in DISTANCES_CELLS[:-1]]
-    rows = [["mean weight", *(f"{mean:.2f}" for mean in totals / counts)], ["blobs", *counts]]
-    publish(PAGE, "weights", ["cells from the gaze peak", *bands], rows)
+    publish(PAGE, "bank-scores", header, rows)
 
 
 def solver():
@@ -109,9 +78,9 @@ def solver():
     note = (
         "The median error (and the 90th percentile) of a blob, and the mean (and lowest) "
         f"correlation. One scored frame in {EXACT_EVERY}: {len(frames)} frames and {len(errors)} "
-        "blobs. The target for both medians is 5%."
+        "blobs."
     )
-    publish(PAGE, "fidelity", header, rows, note)
+    publish(PAGE, "bank-solver", header, rows, note)
 
 
 def objectives_and_weights(explanations):
@@ -124,17 +93,7 @@ def objectives_and_weights(explanations):
     )
 
 
-def neural():
-    models, rows = ["bank-neural", "neural"], []
-    for name in ("osie", "mit1003", "fiwi", "hevc"):
-        stimuli = gazecast.load_study(data_folder() / name).split("validation")
-        panel = score(models, stimuli, metrics="nss", baselines=False).panel()
-        means = (f"{panel.estimate(model, 'nss').mean:.2f}" for model in models)
-        rows.append([name, *means, with_interval(panel.difference(*models, "nss"), 3)])
-    publish(PAGE, "neural", ["validation NSS", "`bank-neural`", "`neural`", "difference"], rows)
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (scores, solver, neural)}
+    parts = {part.__name__: part for part in (scores, solver)}
     for name in [word for word in sys.argv[1:] if word != "--write"] or parts:
         parts[name]()

@@ -124,4 +124,4 @@ if __name__ == "__main__":
     for row, difference in zip(rows, bootstrap((by_clip - shipped).T, groups), strict=True):
         row.append("-" if "shipped" in row[0] else with_interval(difference))
     header = ["learned from", "frames", "raw NSS (range of draws)", "less the shipped bank's"]
-    publish(PAGE, "size", header, rows, f"One scored frame in {SCORED_EVERY}.")
+    publish(PAGE, "bank-size", header, rows, f"One scored frame in {SCORED_EVERY}.")

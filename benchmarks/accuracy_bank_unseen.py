@@ -48,4 +48,4 @@ if __name__ == "__main__":
     columns = dict(column(network, study_named(s), m) for s, m in METRIC_OF_STUDY.items())
     names = next(iter(columns.values()))
     rows = [[name, *(cells[name] for cells in columns.values())] for name in names]
-    harness.publish(PAGE, "unseen", ["validation", *columns], rows)
+    harness.publish(PAGE, "bank-unseen", ["validation", *columns], rows)

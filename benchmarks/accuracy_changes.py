@@ -143,19 +143,10 @@ def main(plain):
     ]
     header = ["pairs", "interval covers", "called up or down", "direction right, if called"]
     header += ["if the model were exact", "direction right, if within error"]
-    note = (
-        f"Model `{plain.name}`, boxes of 1-25% on attention. For coverage, the study's sampling "
-        "noise is added to the interval. Brackets hold 90% of resamples of the scenes. That noise "
-        "also turns some recorded directions round, so even an exact model would miss some."
-    )
-    harness.publish("regions.md", "changes", header, rows, note)
+    harness.publish("accuracy.md", "changes", header, rows)
     header = ["edit", "median change", "90th percentile", "changes under 5%", "called up or down"]
-    note = (
-        f"Model `{plain.name}`, on the {len(pages)} validation pages, which are about 900 pixels "
-        "wide. Boxes move with the page and have a share of 1% or more; changes are of that share."
-    )
     rows = list(invisible_rows(model, margins, pages, random))
-    harness.publish("regions.md", "invisible", header, rows, note)
+    harness.publish("accuracy.md", "invisible", header, rows)
 
 
 if __name__ == "__main__":

@@ -120,8 +120,7 @@ def main(model):
         "centre",
         "least lost",
     ]
-    note = f"Lost / at the edge. Model `{model.name}`, validation splits."
-    harness.publish("crop.md", "stills", header, rows, note)
+    harness.publish("accuracy.md", "crop-stills", header, rows)
 
     clips = validation("hevc")
     figures = {clip.path.stem: clip_figures(model, clip) for clip in clips}
@@ -133,11 +132,7 @@ def main(model):
         for name, own in figures.items()
     ]
     header = ["clip", "gazecast", "centre", "least lost", "at rest", "mean speed", "top speed"]
-    note = (
-        f"Lost / at the edge, for a 9:16 window. Model `{model.name}`, validation split of `hevc`. "
-        "Speeds are in frame widths a second; at rest is under 0.01."
-    )
-    harness.publish("crop.md", "video", header, rows, note)
+    harness.publish("accuracy.md", "crop-video", header, rows)
 
 
 def contact_sheet(model, file):

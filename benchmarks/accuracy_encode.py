@@ -1,6 +1,6 @@
 """Bits that `encode` saves at equal PSNR, weighted by recorded gaze, on `hevc` validation.
 
-About ten minutes on one core. With --write, updates docs/encode.md.
+About ten minutes on one core. With --write, updates the docs.
 """
 
 import tempfile
@@ -102,8 +102,8 @@ if __name__ == "__main__":
         print(stimulus.name, np.round(results[stimulus.path.stem], 3), flush=True)
     results["**mean**"] = np.mean(list(results.values()), axis=0)
     harness.publish(
-        "encode.md",
-        "savings",
+        "accuracy.md",
+        "encode",
         [
             "clip",
             "bits saved at equal PSNR at the gaze",
@@ -115,9 +115,4 @@ if __name__ == "__main__":
             [name, f"{saved:.0%}", f"{centre:.0%}", f"{whole:+.1f} dB", f"{less:.0%}, {db:+.1f} dB"]
             for name, (saved, centre, whole, less, db) in results.items()
         ],
-        f"From `python benchmarks/accuracy_encode.py`: the validation clips of `hevc`, x264 "
-        f"`{PRESET}` at CRF {', '.join(map(str, CRFS))}, against `--strength 0`. Savings are "
-        "BD-rates, with luma errors weighted by recorded gaze under a Gaussian of 1/32 of the "
-        "width. The sources were compressed once already. The offsets were tuned on the training "
-        "clips.",
     )

@@ -69,4 +69,4 @@ if __name__ == "__main__":
     for label, (pattern, screen) in FILES.items():
         results = [agreement(pattern, screen, detect) for detect in detectors.values()]
         rows.append([label, results[0][0], *(found for _, found in results)])
-    harness.publish("importing.md", "detection", ["recording", "tracker", *detectors], rows)
+    harness.publish("accuracy.md", "detection", ["recording", "tracker", *detectors], rows)

@@ -92,7 +92,7 @@ def main(runs):
         f"{runs:,} experiments a cell, so a true 5% shows as {5 - margin:.1f}% to "
         f"{5 + margin:.1f}% in 19 cells of 20; {runs // 5} in the last column."
     )
-    harness.publish("measuring.md", "null", header, rows, note)
+    harness.publish("accuracy.md", "null", header, rows, note)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ from multimatch_gaze import docomparison
 
 import gazecast
 from gazecast.analysis.scanpath import Field, Viewers
-from gazecast.evaluation.statistics import bootstrap
 
 STUDIES = ("osie", "mit1003", "fiwi", "hevc")
 METHODS = (
@@ -107,7 +106,11 @@ def movements(path, size):
 
 
 def main(model):
-    random, rows, gain_rows, habit_rows = np.random.default_rng(0), [], [], []
+    random, rows, habit_rows = (
+        np.random.default_rng(0),
+        {method: [method] for method in METHODS},
+        [],
+    )
     for study in STUDIES:
         scores, moves = [], defaultdict(list)
         for stimulus in gazecast.load_study(harness.data_folder() / study).split("validation"):
@@ -119,45 +122,18 @@ def main(model):
                 for method, path in zip(METHODS, (*paths[:-1], target), strict=True):
                     moves[method].append(movements(path, size))
             vector = np.nanmean(vectors, axis=0)
-            scores.append(np.column_stack([np.mean(strings, axis=0), vector.mean(axis=1), vector]))
+            scores.append(np.column_stack([np.mean(strings, axis=0), vector.mean(axis=1)]))
         scores = np.array(scores)
         for index, method in enumerate(METHODS):
-            rows.append([study, method, *(f"{mean:.3f}" for mean in scores[:, index].mean(axis=0))])
+            rows[method].append("{:.3f} / {:.3f}".format(*scores[:, index].mean(axis=0)))
             length, level, returns = np.concatenate(moves[method]).T
             if study == "osie":
                 habit = f"{np.median(length):.2f}", f"{level.mean():.0%}", f"{returns.mean():.0%}"
                 habit_rows.append([method.replace("another person", "people"), *habit])
-        gains = [
-            scores[:, 0, metric] - scores[:, rival, metric] for metric in (0, 1) for rival in (1, 2)
-        ]
-        estimates = bootstrap(np.column_stack(gains))
-        gain_rows.append(
-            [study, *(f"{m:+.3f} ({low:+.3f}, {high:+.3f})" for m, low, high in estimates)]
-        )
-    note = f"Model `{model.name}`, validation splits."
-    header = [
-        "study",
-        "method",
-        "ScanMatch",
-        "MultiMatch",
-        "shape",
-        "direction",
-        "length",
-        "position",
-    ]
-    harness.publish("scanpaths.md", "similarity", header, rows, f"{note} Higher is more alike.")
-    header = [
-        "study",
-        *(f"{m} over {r}" for m in ("ScanMatch", "MultiMatch") for r in METHODS[1:3]),
-    ]
-    note = "The lead of gazecast, with its 95% bootstrap interval over stimuli."
-    harness.publish("scanpaths.md", "leads", header, gain_rows, note)
-    header = ["method", "median saccade", "within 22.5 degrees of horizontal", "returns"]
-    note = (
-        "On `osie`. Lengths are in roots of the picture's area. A return lands within 0.04 of an "
-        "earlier fixation other than the last."
-    )
-    harness.publish("scanpaths.md", "habits", header, habit_rows, note)
+    header = ["ScanMatch / MultiMatch", *STUDIES]
+    harness.publish("accuracy.md", "scanpaths", header, rows.values())
+    header = ["on osie", "median saccade", "within 22.5 degrees of horizontal", "returns"]
+    harness.publish("accuracy.md", "habits", header, habit_rows)
 
 
 if __name__ == "__main__":

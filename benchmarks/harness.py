@@ -20,10 +20,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 from skimage import data as skimage_data
+from tables import DOCS as DOCS
+from tables import publish_table, publish_text
 
 cv2.setNumThreads(1)
 
-DOCS = Path(__file__).parent.parent / "docs"
 YARDSTICK_MS = 17.0
 GAZECAST = str(Path(sys.executable).with_name("gazecast"))
 
@@ -79,30 +80,17 @@ def run_command(*arguments, program=(GAZECAST,)):
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def machine_note():
-    """The line that goes under a table of times."""
+def publish(page, name, header, rows, note=""):
+    """Print a table, and with --write put it in docs/`page`. Times also name the machine."""
+    publish_table(page, name, header, rows, note)
+    if page == "speed.md":
+        publish_text(page, "machine", _machine())
+
+
+def _machine():
     cpuinfo = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     return (
-        f"{found[1] if found else platform.machine()}, {os.cpu_count()} cores. The yardstick "
-        f"product took {product_ms():.1f} ms; times are scaled to {YARDSTICK_MS:.0f} ms."
+        f"Measured on {found[1] if found else platform.machine()} with {os.cpu_count()} cores, "
+        f"where that product last took {product_ms():.1f} ms."
     )
-
-
-def publish(page, name, header, rows, note=""):
-    """Print a table, and with --write put it in docs/`page`.
-
-    It replaces what stands between `<!-- table: name -->` and `<!-- end -->`.
-    """
-    lines = [header, ["---"] * len(header), *rows]
-    table = "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
-    table += f"\n\n{note}" if note else ""
-    print(f"\n{table}\n", flush=True)
-    if "--write" not in sys.argv:
-        return
-    path, opening = DOCS / page, f"<!-- table: {name} -->"
-    before, found, rest = path.read_text().partition(opening)
-    if not found:
-        sys.exit(f"{path} has no {opening}")
-    after = rest.partition("<!-- end -->")[2]
-    path.write_text(f"{before}{opening}\n{table}\n<!-- end -->{after}")

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import harness
 
-TARGET_MB = 1100
-SMALLEST_LISTED_MB = 15
+SMALLEST_LISTED_MB = 50
 
 
 def megabytes(paths):
@@ -29,9 +28,9 @@ with tempfile.TemporaryDirectory() as folder:
 rows = sorted((row for row in sizes if row[1] >= SMALLEST_LISTED_MB), key=lambda row: -row[1])
 rows += [("the rest", total_mb - sum(size for _, size in rows)), ("**in all**", total_mb)]
 harness.publish(
-    "installing.md",
+    "speed.md",
     "size",
     ["package", "MB"],
     [(name, f"{size:,.0f}") for name, size in rows],
-    f"Python {sys.version_info.major}.{sys.version_info.minor}. The target is {TARGET_MB:,} MB.",
+    f"Python {sys.version_info.major}.{sys.version_info.minor}.",
 )

@@ -14,6 +14,7 @@ import harness
 import numpy as np
 from matplotlib.figure import Figure
 from score_cache import Field, held_out, label, number, outline, parser, study_named, with_interval
+from tables import markdown
 
 from gazecast.evaluation import HUMAN
 from gazecast.evaluation.human_map import blurred_counts
@@ -22,6 +23,7 @@ from gazecast.media.schedule import frames_shown_at
 from gazecast.vision.resample import resize
 
 DOCUMENTED = ["hevc", "sfu"]
+RIVALS = ["aws", "gbvs", "judd", "pqft", "icl"]
 RANKS = 8
 MOST_FRAMES_SHOWN = 8
 BLUE, GREY = "#2457d6", "#9aa4b5"
@@ -132,7 +134,7 @@ def gap_table(panel, bank):
     wins = f"`{bank}` wins"
     header = [panel.title, "sAUC", "gap", wins, "NSS", "gap", wins]
     note = panel.too_few_for(len(rivals)) or ""
-    harness.publish("papers.md", f"bank-{panel.study}", header, rows, note)
+    print(markdown(header, rows), note, sep="\n")
 
 
 def main():
@@ -142,6 +144,7 @@ def main():
     options.add_argument("--bank", default="bank", help="a name or a model file")
     options.add_argument("--regression", default="regression", help="a name or a model file")
     options.add_argument("--out", type=Path, default=Path("gazecast-out/papers"))
+    options.set_defaults(models=RIVALS)
     chosen = options.parse_args()
     if chosen.write and (chosen.studies != DOCUMENTED or chosen.paper_protocol):
         options.error("the docs hold the results of the default studies and protocol only")

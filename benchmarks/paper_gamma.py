@@ -1,6 +1,6 @@
 """The Gamma Saliency poster's experiment: raw maps of normal and of foveated pictures.
 
-python benchmarks/paper_gamma.py --time --write    on toronto, beside the published figures
+python benchmarks/paper_gamma.py --write           on toronto, beside the published figures
 python benchmarks/paper_gamma.py cat2000 --write   its third table, from a study of maps
 python benchmarks/paper_gamma.py STUDY             on any study of pictures
 """
@@ -9,63 +9,62 @@ import harness
 
 from score_cache import Field, label, number, parser, study_named, with_interval
 
+from gazecast.evaluation import HUMAN
 from gazecast.evaluation.metric_table import METRICS
 
 COLUMNS = ("auc_judd", "auc_borji", "sim", "cc", "nss")
 
-# Burt, Santana, Principe, Thigpen, Keil, ICASSP 2016: COLUMNS, then seconds a picture.
+# Burt, Santana, Principe, Thigpen, Keil, ICASSP 2016: COLUMNS.
 # fmt: off
 PUBLISHED = {
     ("toronto", False): {
-        "itti":     (.712, .597, .384, .275, .341, 0.28),
-        "aim":      (.746, .632, .403, .363, .479, 1.10),
-        "torralba": (.684, .600, .374, .292, .360, 0.78),
-        "gbvs":     (.848, .677, .488, .570, .638, 1.03),
-        "fes":      (.847, .586, .520, .572, .446, 0.21),
-        "rare2012": (.785, .625, .477, .551, .489, 1.39),
-        "rcs":      (.747, .609, .431, .414, .413, 15.84),
-        "gamma":    (.862, .695, .588, .581, .546, 0.21),
+        "itti":     (.712, .597, .384, .275, .341),
+        "aim":      (.746, .632, .403, .363, .479),
+        "torralba": (.684, .600, .374, .292, .360),
+        "gbvs":     (.848, .677, .488, .570, .638),
+        "fes":      (.847, .586, .520, .572, .446),
+        "rare2012": (.785, .625, .477, .551, .489),
+        "rcs":      (.747, .609, .431, .414, .413),
+        "gamma":    (.862, .695, .588, .581, .546),
     },
     ("toronto", True): {
-        "itti":     (.737, .597, .403, .314, .369, 0.25),
-        "aim":      (.794, .657, .433, .458, .561, 1.04),
-        "torralba": (.784, .650, .433, .469, .539, 1.20),
-        "gbvs":     (.839, .664, .502, .603, .594, 1.05),
-        "fes":      (.846, .571, .487, .536, .403, 0.29),
-        "rare2012": (.841, .656, .525, .632, .591, 1.37),
-        "rcs":      (.819, .629, .517, .595, .517, 14.91),
-        "gamma":    (.858, .684, .607, .649, .483, 0.21),
+        "itti":     (.737, .597, .403, .314, .369),
+        "aim":      (.794, .657, .433, .458, .561),
+        "torralba": (.784, .650, .433, .469, .539),
+        "gbvs":     (.839, .664, .502, .603, .594),
+        "fes":      (.846, .571, .487, .536, .403),
+        "rare2012": (.841, .656, .525, .632, .591),
+        "rcs":      (.819, .629, .517, .595, .517),
+        "gamma":    (.858, .684, .607, .649, .483),
     },
     ("cat2000", False): {
-        "itti":     (.700, .570, .377, .206, .258, None),
-        "aim":      (.772, .628, .437, .335, .497, None),
-        "torralba": (.770, .619, .437, .324, .448, None),
-        "gbvs":     (.844, .642, .498, .486, .510, None),
-        "fes":      (.812, .576, .562, .628, .368, None),
-        "rare2012": (.822, .643, .466, .408, .511, None),
-        "rcs":      (.763, .593, .431, .292, .352, None),
-        "gamma":    (.852, .676, .592, .633, .468, None),
+        "itti":     (.700, .570, .377, .206, .258),
+        "aim":      (.772, .628, .437, .335, .497),
+        "torralba": (.770, .619, .437, .324, .448),
+        "gbvs":     (.844, .642, .498, .486, .510),
+        "fes":      (.812, .576, .562, .628, .368),
+        "rare2012": (.822, .643, .466, .408, .511),
+        "rcs":      (.763, .593, .431, .292, .352),
+        "gamma":    (.852, .676, .592, .633, .468),
     },
 }
 # fmt: on
 
 
 def table(field, study, foveate):
-    times, times_note = field.times_ms(foveate=foveate)
     panel = field.results(study, foveate=foveate).raw
     published = PUBLISHED.get((study.name.lower(), foveate), {})
     rows = []
-    for model in panel.ranking("cc"):
-        *theirs, seconds = published.get(model, [None] * 6)
+    for model in [model for model in panel.ranking("cc") if model != HUMAN]:
+        theirs = published.get(model, [None] * len(COLUMNS))
         cells = [
             number(panel.estimate(model, metric).mean) + (f" ({figure:.3f})" if figure else "")
             for metric, figure in zip(COLUMNS, theirs, strict=True)
         ]
-        time = number(times.get(model), 1) + (f" ({1000 * seconds:,.0f})" if seconds else "")
-        rows.append([label(model), *cells, number(panel.estimate(model, "sauc").mean), time])
+        rows.append([label(model), *cells, number(panel.estimate(model, "sauc").mean)])
     kind = "foveated" if foveate else "normal"
-    header = [f"{panel.title}, {kind}", *(METRICS[m].title for m in COLUMNS), "sAUC", "ms"]
-    harness.publish("papers.md", f"poster-{kind}", header, rows, times_note)
+    header = [f"{panel.title}, {kind}", *(METRICS[m].title for m in COLUMNS), "sAUC"]
+    harness.publish("papers.md", f"poster-{kind}", header, rows)
 
 
 def table_of_maps(field, study):
@@ -88,6 +87,7 @@ def table_of_maps(field, study):
 def main():
     options = parser(__doc__)
     options.add_argument("study", nargs="?", default="toronto")
+    options.set_defaults(models=list(PUBLISHED["toronto", False]))
     chosen = options.parse_args()
     if chosen.write and chosen.study not in ("toronto", "cat2000"):
         options.error("the docs hold the tables for toronto and cat2000 only")

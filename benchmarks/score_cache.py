@@ -1,4 +1,4 @@
-"""Scores and times of every registered model, kept in a cache, since some models are slow.
+"""Scores of every registered model, kept in a cache, since some models are slow.
 
 An entry is found by the model's file and by what its code makes of a probe picture and clip, and
 by what the protocol makes of the study. So a change to any of these is scored afresh.
@@ -15,9 +15,10 @@ import harness
 
 import msgspec
 import numpy as np
+from tables import label as label
 
 import gazecast
-from gazecast.evaluation import CENTRE, HUMAN, Scores, score
+from gazecast.evaluation import Scores, score
 from gazecast.evaluation.metric_table import DEFAULT_METRICS
 from gazecast.evaluation.panel import Panel, Row
 from gazecast.evaluation.paper_protocol import as_in_paper
@@ -38,7 +39,6 @@ def parser(description):
     everyone = [entry.name for entry in gazecast.list_models()]
     options.add_argument("--models", nargs="+", default=everyone, help="names or model files")
     options.add_argument("--cache", type=Path, default=harness.DOCS.parent / ".scores_cache")
-    options.add_argument("--time", action="store_true", help="measure the models' times again")
     options.add_argument("--write", action="store_true", help="update the docs")
     return options
 
@@ -71,6 +71,7 @@ class Results:
     calibrated: Panel
     raw: Panel
     entries: dict[str, Entry]
+    baselines: list[Row]
 
 
 class Field:
@@ -106,7 +107,7 @@ class Field:
             ).panel()
             for kind in ("calibrated", "raw")
         )
-        return Results(*panels, entries)
+        return Results(*panels, entries, baselines)
 
     def remembered(self, kind, name, about, compute):
         """What `compute(model)` gave for this very model and `about`."""
@@ -114,21 +115,6 @@ class Field:
         if not path.exists():
             _save(compute(self.models[name]), path)
         return msgspec.msgpack.decode(path.read_bytes())
-
-    def times_ms(self, *, foveate=False):
-        """For a 640 x 480 still, as `--time` last measured them, and a note on the machine."""
-        times, notes, image = {}, set(), harness.photo()
-        for name in self.models:
-            path = self._path("time", name, None, foveate=foveate)
-            if self.options.time:
-                predict = partial(self._variant(name, foveate)[0].predict, image)
-                time_ms = harness.on_yardstick(harness.median_ms(predict, seconds=0.5))
-                _save((time_ms, harness.machine_note()), path)
-            if path.exists():
-                times[name], note = msgspec.msgpack.decode(path.read_bytes())
-                notes.add(note)
-        method = "Times are warm medians for a 640 x 480 picture on one thread."
-        return times, " ".join([method, *sorted(notes)]) if times else "No times were measured."
 
     def _path(self, kind, name, about, *, foveate=False):
         identity = self._variant(name, foveate)[1]
@@ -193,11 +179,6 @@ def outline(panel, models):
 def _save(value, path):
     with atomic_path(path) as partial_path:
         partial_path.write_bytes(msgspec.msgpack.encode(value))
-
-
-def label(model):
-    """A model's name in a table of the docs."""
-    return {CENTRE: "*centre baseline*", HUMAN: "*humans*"}.get(model, f"`{model}`")
 
 
 def number(value, digits=3):

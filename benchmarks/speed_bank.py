@@ -1,6 +1,5 @@
-"""The Fixation Bank's speed, its exact mode against skglm, and a bank of the paper's size.
+"""The Fixation Bank's exact mode against skglm, and a bank of the paper's size.
 
-rates       frames a second of bank and bank-neural (under a minute)
 skglm       exact mode against skglm (up to three minutes)
 paper-size  fits 23,670 frames and predicts with that bank (five minutes; one once cached)
 """
@@ -14,10 +13,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from harness import machine_note, on_yardstick, publish, run_command
+from harness import on_yardstick, publish, run_command
 
 import numpy as np
-from accuracy_bank import PAGE, validation_clips
+from accuracy_bank import validation_clips
 from bank_footage import CACHE, EVERY_FRAME_PER_S, paper_size_study, write_640x480
 
 import gazecast
@@ -33,31 +32,6 @@ def real_footage(folder):
     clips = [stimulus.clip() for stimulus in validation_clips() if stimulus.name in names]
     frames = (frame.rgb((480, 640)) for clip in clips for frame in clip)
     return write_640x480(folder / "footage.mp4", frames, 30), sum(c.frame_count for c in clips)
-
-
-def prediction_rate(model, footage, folder):
-    """Frames a second through the whole command and, once warm, through `stream`; and peak MB."""
-    path, count = footage
-    predictions = gazecast.load(model).stream(path)
-    next(predictions)
-    start = time.perf_counter()
-    streamed = sum(1 for _ in predictions) / on_yardstick(time.perf_counter() - start)
-    out = tempfile.mkdtemp(dir=folder)
-    seconds, megabytes = run_command(
-        "predict", path, "-m", model, "--format", "array", "--out", out
-    )
-    return f"{count / on_yardstick(seconds):.0f}", f"{streamed:.0f}", f"{megabytes:.0f}"
-
-
-def rates(_cache):
-    with tempfile.TemporaryDirectory() as folder:
-        footage = real_footage(Path(folder))
-        rows = [
-            (f"`{model}`", *prediction_rate(model, footage, folder), target)
-            for model, target in (("bank", 60), ("bank-neural", 30), ("regression", "-"))
-        ]
-    header = ["frames a second", "`predict`, whole process", "`stream`", "peak MB", "target"]
-    publish(PAGE, "rates", header, rows, f"{footage[1]} frames. {machine_note()}")
 
 
 class Finished(Exception):
@@ -126,22 +100,21 @@ def skglm(_cache):
 
     rows, spent_s = [], 0.0
     for name, target, x in blobs:
+        if spent_s >= SKGLM_LIMIT_S / 2:
+            break
         optimum = best.solve(target, x).objective
         start = time.perf_counter()
         rough.solve(target, x)
-        ours_s, theirs, ratio = time.perf_counter() - start, "not run", "-"
-        if spent_s < SKGLM_LIMIT_S / 2:
-            goal = optimum * (1 + TOLERANCE)
-            problem = design, group, target.ravel().astype(float), penalty, l1
-            seconds, reached = run_skglm(*problem, goal, SKGLM_LIMIT_S)
-            spent_s += seconds
-            theirs, ratio = f"{on_yardstick(seconds):.1f} s", f"{seconds / ours_s:,.0f}"
-            if reached > goal:
-                theirs += f", stopped {reached / optimum - 1:.1%} above the optimum"
-                ratio = f"over {ratio}"
-        rows.append((name, f"{1000 * on_yardstick(ours_s):.0f} ms", theirs, ratio))
-    note = f"{design.shape[1]:,} atoms of {design.shape[0]:,} values. {machine_note()}"
-    publish(PAGE, "skglm", ["blob from", "exact mode", "skglm", "times faster"], rows, note)
+        ours_s, goal = time.perf_counter() - start, optimum * (1 + TOLERANCE)
+        problem = design, group, target.ravel().astype(float), penalty, l1
+        seconds, reached = run_skglm(*problem, goal, SKGLM_LIMIT_S)
+        spent_s += seconds
+        theirs = f"{on_yardstick(seconds):.1f} s"
+        if reached > goal:
+            theirs += f", stopped {reached / optimum - 1:.1%} above the optimum"
+        rows.append((name, f"{1000 * on_yardstick(ours_s):.0f} ms", theirs))
+    note = f"{design.shape[1]:,} atoms of {design.shape[0]:,} values."
+    publish("speed.md", "skglm", ["blob from", "exact mode", "skglm"], rows, note)
 
 
 def paper_size_bank(cache):
@@ -157,16 +130,17 @@ def paper_size_bank(cache):
 def paper_size(cache):
     path, fit_s, fit_mb = paper_size_bank(cache)
     with tempfile.TemporaryDirectory() as folder:
-        rate, _, megabytes = prediction_rate(path, real_footage(Path(folder)), folder)
+        clip, frames = real_footage(Path(folder))
+        seconds, megabytes = run_command("predict", clip, "-m", path, "-f", "array", "-o", folder)
     rows = [
-        ("`fit`", f"{fit_s / 60:.1f} minutes, {fit_mb:.0f} MB", "10 minutes, 4 GB"),
-        ("`predict`", f"{rate} frames a second, {megabytes} MB", "30 frames a second, 2 GB"),
+        ("`fit`", f"{fit_s / 60:.1f} minutes", f"{fit_mb:.0f}"),
+        ("`predict`", f"{frames / on_yardstick(seconds):.0f} frames a second", f"{megabytes:.0f}"),
     ]
-    publish(PAGE, "paper-size", ["whole process", "measured", "target"], rows, machine_note())
+    publish("speed.md", "paper-size", ["command", "speed", "peak MB"], rows)
 
 
 if __name__ == "__main__":
-    parts = {"rates": rates, "skglm": skglm, "paper-size": paper_size}
+    parts = {"skglm": skglm, "paper-size": paper_size}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import machine_note, on_yardstick, photo, publish, run_command
+from harness import on_yardstick, photo, publish, run_command
 
 import numpy as np
 
@@ -86,7 +86,7 @@ def main(folder):
         times = (f"{on_yardstick(seconds):.2f}" for seconds in (cold_s, warm_s))
         rows.append((f"`{arguments[0]}{kind}`", arguments[1].stem, *times, f"{megabytes:.0f}"))
     header = ["command", "input", "whole process, s", "warm Python call, s", "peak MB"]
-    publish("speed.md", "commands", header, rows, machine_note())
+    publish("speed.md", "commands", header, rows)
 
 
 if __name__ == "__main__":

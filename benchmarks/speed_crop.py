@@ -86,5 +86,4 @@ if __name__ == "__main__":
             *thumbnail_rows(Path(scratch), options.photos),
         ]
     header = ["job", "`crop` (s)", "memory (MB)", "peer", "peer (s)", "ratio"]
-    note = f"Whole commands, with equal encoder settings. {harness.machine_note()}"
-    harness.publish("crop.md", "peers", header, rows, note)
+    harness.publish("speed.md", "crop", header, rows)

@@ -1,10 +1,10 @@
-"""Whole-process times for PDF and SVG files. With --write, they go into docs/media.md."""
+"""Whole-process times for PDF and SVG files."""
 
 import statistics
 import tempfile
 from pathlib import Path
 
-from harness import machine_note, on_yardstick, photo, publish, run_command
+from harness import on_yardstick, photo, publish, run_command
 
 import matplotlib.pyplot as plt
 from matplotlib.backends.backend_pdf import PdfPages
@@ -31,17 +31,17 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder, rows = Path(name), []
         write_slides(folder)
-        for what, file, target in [
-            (f"A PDF of {PAGES} slides", "deck.pdf", "3"),
-            ("One slide as SVG", "slide.svg", "-"),
-            ("One slide as PNG", "slide.png", "-"),
+        for what, file in [
+            (f"A PDF of {PAGES} slides", "deck.pdf"),
+            ("One slide as SVG", "slide.svg"),
+            ("One slide as PNG", "slide.png"),
         ]:
             runs = [
                 run_command("predict", folder / file, "--out", folder / f"{file}_{run}")[0]
                 for run in range(RUNS)
             ]
-            rows.append([what, f"{on_yardstick(statistics.median(runs)):.2f}", target])
-    publish("media.md", "speed", ["`predict`, to overlays", "s", "target"], rows, machine_note())
+            rows.append([what, f"{on_yardstick(statistics.median(runs)):.2f}"])
+    publish("speed.md", "documents", ["`predict`, to overlays", "s"], rows)
 
 
 if __name__ == "__main__":

@@ -42,9 +42,8 @@ if __name__ == "__main__":
             ]
         )
     harness.publish(
-        "encode.md",
-        "speed",
+        "speed.md",
+        "encode",
         ["x264 at CRF 23", "ffmpeg, plain", "`gazecast encode`", "ratio", "in Python"],
         rows,
-        f"From `python benchmarks/speed_encode.py`. {harness.machine_note()}",
     )

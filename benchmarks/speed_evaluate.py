@@ -107,10 +107,10 @@ def beside_pysaliency(folder, density, python, count=40):
     note = (
         f"One thread, {count} maps of 800 x 600 with {FIXATIONS} fixations each, the human map "
         f"included. The two differ by at most {apart:.0e} on the six metrics other than IG, whose "
-        f"baselines differ. {harness.machine_note()}"
+        "baselines differ."
     )
     header = ["AUC, sAUC, NSS, CC, SIM, KL and IG", "ms a picture"]
-    harness.publish("evaluation.md", "speed-metrics", header, rows, note)
+    harness.publish("speed.md", "metrics", header, rows, note)
 
 
 def through_the_command(folder, density):
@@ -126,13 +126,7 @@ def through_the_command(folder, density):
         rows.append(
             [f"{count:,}", cores or "all", f"{harness.on_yardstick(seconds):.1f}", f"{peak_mb:.0f}"]
         )
-    note = (
-        "The whole of `gazecast evaluate STUDY --model gamma --out DIR` on pictures of 800 x 600: "
-        "start-up, decoding, the model, ten metrics, both baselines, tests and the report."
-    )
-    harness.publish(
-        "evaluation.md", "speed-command", ["pictures", "cores", "seconds", "peak MB"], rows, note
-    )
+    harness.publish("speed.md", "evaluate", ["pictures", "cores", "seconds", "peak MB"], rows)
 
 
 def main():

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import GAZECAST, data_folder, machine_note, on_yardstick, publish
+from harness import GAZECAST, data_folder, on_yardstick, publish
 
 import polars as pl
 
@@ -54,4 +54,4 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             rows.append(row(*fit, Path(scratch)))
     header = ["model", "stimuli", "seconds", "held-out gain over stock, bits a fixation"]
-    publish("fitting.md", "fit", header, rows, machine_note())
+    publish("speed.md", "fit", header, rows)

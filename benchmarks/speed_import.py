@@ -112,7 +112,7 @@ def main(folder):
         ["The same with `make_study`, warm", "10,000", f"{harness.on_yardstick(warm_s):.2f}", ""]
     )
     header = ["input", "samples", "seconds", "peak MB"]
-    harness.publish("importing.md", "import-speed", header, rows, harness.machine_note())
+    harness.publish("speed.md", "import", header, rows)
 
 
 if __name__ == "__main__":

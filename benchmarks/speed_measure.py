@@ -66,7 +66,7 @@ def main(folder):
     ours = ours.with_columns(pl.col("stimulus").str.strip_suffix(".jpg")).cast(theirs.schema)
     assert ours.sort(keys).equals(theirs), "the two disagree"
     header = ["fixations", "`measure`", "with `--by`", "pandas"]
-    harness.publish("measuring.md", "speed", header, rows, harness.machine_note())
+    harness.publish("speed.md", "measure", header, rows)
 
 
 if __name__ == "__main__":

@@ -82,11 +82,6 @@ def test_every_import_option_is_a_keyword_with_the_same_default(function):
         assert keywords[option.name].default == default
 
 
-def test_the_reference_is_current():
-    script = runpy.run_path(ROOT / "docs/api.py")
-    assert script["PAGE"].read_text("utf-8") == script["reference"](), "run python docs/api.py"
-
-
 def test_importing_loads_nothing_and_submodules_still_resolve():
     program = """
 import sys, gazecast

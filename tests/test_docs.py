@@ -15,7 +15,6 @@ from gazecast.media.images import save_picture
 from scenes import photo, write_clip, write_study
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def design(button_colour):
@@ -83,13 +82,3 @@ def test_the_examples_run_and_write_the_files_they_name(page, prepare, cli, tmp_
         maps, corner = pl.read_csv("measures/tests.csv").head(2).rows(named=True)
         assert maps["design"] == "within" and max(maps["p"], corner["p"]) < 0.05
         assert corner["difference"] == pytest.approx(4 / 7, abs=1e-4)
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        linked = page.parent / target if target else page
-        assert linked.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]

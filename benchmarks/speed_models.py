@@ -1,27 +1,31 @@
-"""The time of each classical model, beside the saliency module of OpenCV contrib.
+"""The time of each model, beside the saliency module of OpenCV contrib.
 
 That module cannot share an environment with opencv-python-headless, so give it one of its own:
 
     uv venv /tmp/peer && uv pip install --python /tmp/peer opencv-contrib-python-headless
-    python benchmarks/speed_baselines.py --peer-python /tmp/peer/bin/python
+    python benchmarks/speed_models.py --peer-python /tmp/peer/bin/python
+
+Without it, --write leaves the peer's rows as they are.
 """
 
 import argparse
-import itertools
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import harness
 
 import cv2
+import headlines
 import numpy as np
+from tables import read_table
 
 import gazecast
 
-NAMES = "pqft fes itti rcs gbvs icl torralba aws aim rare2012 judd".split()
 SIZES = [(640, 480), (4000, 3000)]
-SECONDS = 0.5
+SECONDS = 0.3
+FRAMES = 90
 PEERS = {
     "OpenCV spectral residual": "StaticSaliencySpectralResidual_create",
     "OpenCV fine-grained": "StaticSaliencyFineGrained_create",
@@ -40,24 +44,25 @@ def shown(duration):
     return f"{harness.on_yardstick(duration):.1f}"
 
 
-def model_row(name, images, path):
+def model_row(name, images):
     model = gazecast.load(name)
     stills = [
         harness.median_ms(lambda image=image: model.predict(image).grid, seconds=SECONDS)
         for image in images
     ]
-    pan = [np.roll(images[0], 2 * step, axis=1) for step in (*range(8), *range(8, 0, -1))]
-    stream = model.stream(itertools.cycle(pan), fps=30)
-    frame = harness.median_ms(lambda: next(stream).grid, seconds=SECONDS)
-    command_s, _ = harness.run_command(
-        "predict", path, "--model", name, "--out", path.parent / name
-    )
-    return [f"`{name}`", *map(shown, [*stills, frame, command_s])]
+    pan = [np.roll(images[0], 2 * step, axis=1) for step in range(FRAMES + 1)]
+    stream = model.stream(pan, fps=30)
+    next(stream)
+    # A mean, since some models do most of their work on a few of the frames.
+    start = time.perf_counter()
+    grids = [prediction.grid for prediction in stream]
+    frame_ms = 1000 * (time.perf_counter() - start) / len(grids)
+    return [f"`{name}`", *map(shown, [*stills, frame_ms])]
 
 
 def peer_row(label, python, paths):
     commands = ([python, "-c", PEER_TIMER, PEERS[label], path] for path in paths)
-    return [label, *(shown(float(subprocess.check_output(c))) for c in commands), "", ""]
+    return [label, *(shown(float(subprocess.check_output(c))) for c in commands), ""]
 
 
 if __name__ == "__main__":
@@ -66,13 +71,17 @@ if __name__ == "__main__":
     parser.add_argument("--write", action="store_true", help="put the table in the docs")
     options = parser.parse_args()
     images = [harness.photo(*size) for size in SIZES]
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder) / f"{width}.bmp" for width, _ in SIZES]
-        for path, image in zip(paths, images, strict=True):
-            cv2.imwrite(str(path), image[:, :, ::-1])
-        rows = [model_row(name, images, paths[0]) for name in NAMES]
-        if options.peer_python:
+    rows = [model_row(entry.name, images) for entry in gazecast.list_models()]
+    if options.peer_python:
+        with tempfile.TemporaryDirectory() as folder:
+            paths = [Path(folder) / f"{width}.bmp" for width, _ in SIZES]
+            for path, image in zip(paths, images, strict=True):
+                cv2.imwrite(str(path), image[:, :, ::-1])
             rows += [peer_row(label, options.peer_python, paths) for label in PEERS]
-    sizes = [f"{width} x {height}, ms" for width, height in SIZES]
-    header = ["model", *sizes, "640 x 480 video frame, ms", "`gazecast predict`, s"]
-    harness.publish("baselines.md", "speed", header, rows, harness.machine_note())
+    else:
+        known = read_table("speed.md", "models")
+        rows += [[label, *known[label]] for label in PEERS] * options.write
+    header = ["ms", *(f"{width} x {height}" for width, height in SIZES), "video frame"]
+    harness.publish("speed.md", "models", header, rows)
+    if options.write:
+        headlines.main()

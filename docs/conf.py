@@ -1,0 +1,19 @@
+"""Builds the site: sphinx-build -W docs build/site."""
+
+import gazecast
+
+project, release = "gazecast", gazecast.__version__
+extensions = ["myst_parser", "sphinx.ext.autodoc"]
+myst_heading_anchors = 3
+
+default_role = "code"  # Docstrings quote code as Markdown does.
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+autodoc_typehints_format = "short"
+python_maximum_signature_line_length = 90
+add_module_names = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_title = f"gazecast {release}"
+html_show_copyright = html_copy_source = False
