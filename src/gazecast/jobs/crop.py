@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gazecast.analysis.framing import Request
 from gazecast.analysis.window import Pair
@@ -64,16 +64,8 @@ def crop(
     >>> gazecast.crop("clip.mp4", resize="90x160", out="poster.jpg").output_size
     (90, 160)
     """
+    work = _cropping(**locals())
     is_piped = out is not None and os.fspath(out) == PIPE
-    work = Cropping(
-        load(model, where=where),
-        Request.of(aspect=aspect, size=size, resize=resize, layout=layout, keep=keep),
-        Encoding(codec, crf, preset),
-        quality,
-        poster or _is_a_picture(out),
-        delay_s,
-        fps,
-    )
     if isinstance(source, str | os.PathLike) and not is_address(source):
         source = open_clip(PIPE) if os.fspath(source) == PIPE else Path(source)
     medium = work.open(source)
@@ -129,19 +121,10 @@ def crop_many(
     >>> [path.name for path in batch.written]
     ['photo_crop.jpg', 'clip_poster.jpg']
     """
+    work = _cropping(**locals())
     sources = as_sources(inputs)
     if PIPE in (*map(str, sources), out and os.fspath(out)):
         raise GazecastError(f"a pipe ({PIPE}) goes with one input, and no folder")
-    work = Cropping(
-        load(model, where=where),
-        Request.of(aspect=aspect, size=size, resize=resize, layout=layout, keep=keep),
-        Encoding(codec, crf, preset),
-        quality,
-        poster or _is_a_picture(out),
-        delay_s,
-        None if fps is None else checked_fps(fps),
-        only_reports=out is None and path_csv is None,
-    )
     read = work.region_files()
     job = BatchJob.over(
         sources, work, out, overwrite=overwrite, elsewhere={"path": path_csv}, also_read=read
@@ -151,6 +134,17 @@ def crop_many(
     return CropBatch(**vars(batch), crops=crops)
 
 
-def _is_a_picture(out: PathLike | None) -> bool:
-    file = Destination(out).file
-    return file is not None and file.suffix.lower() in suffixes_like("poster.jpg")
+def _cropping(**given: Any) -> Cropping:
+    """From the arguments that `crop` and `crop_many` share."""
+    file, fps = Destination(given["out"]).file, given["fps"]
+    shape = {name: given[name] for name in ("aspect", "size", "resize", "layout", "keep")}
+    return Cropping(
+        load(given["model"], where=given["where"]),
+        Request.of(**shape),
+        Encoding(given["codec"], given["crf"], given["preset"]),
+        given["quality"],
+        given["poster"] or bool(file and file.suffix.lower() in suffixes_like("poster.jpg")),
+        given["delay_s"],
+        None if fps is None else checked_fps(fps),
+        only_reports=given["out"] is None and given["path_csv"] is None,
+    )
