@@ -50,6 +50,14 @@ def workspace(folder: Path) -> Iterator[Path]:
         shutil.rmtree(home, ignore_errors=True)
 
 
+def file_state(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does."""
+    status = path.stat()
+    # The change time catches a replacement that keeps the old size and modification time. On
+    # Windows it is the time of creation, and so catches no edit.
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
 def clear_leftovers(folder: Path) -> None:
     """Delete the workspaces in `folder` whose process has died."""
     for entry in folder.glob(".partial-*"):

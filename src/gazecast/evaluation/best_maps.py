@@ -1,5 +1,6 @@
 """The map that does best on each metric, given a density (Kümmerer, Wallis, Bethge 2018)."""
 
+import hashlib
 from collections.abc import Mapping
 
 import cv2
@@ -29,6 +30,10 @@ class UsualDensities:
         for means in self._own.values():
             for name, mean in means.items():
                 self._total[name] = self._total.get(name, np.zeros(PRIOR_SHAPE)) + mean
+
+    def digest(self) -> str:
+        """Stands for the means."""
+        return hashlib.sha256(b"".join(mean.tobytes() for mean in self._total.values())).hexdigest()
 
     def without(self, stimulus: Stimulus) -> dict[str, Map]:
         """By model, over the other stimuli; empty if there are none."""

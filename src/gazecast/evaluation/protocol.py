@@ -43,13 +43,15 @@ def score(
     pair: Sequence[str] | None = None,
     prior_from: Sequence[Stimulus] | None = None,
     mapper: Mapper = map,
+    outcomes: Callable[[Scorer, Sequence[Stimulus]], Iterable[Outcome]] | None = None,
     watch: Callable[[Outcome], None] | None = None,
 ) -> Scores:
     """Score `models` on `stimuli`, which may come from several studies.
 
     `baselines` adds the centre Gaussian and the human score. IG's centre prior comes from
-    `prior_from`, by default `stimuli`. `mapper` may be a parallel `map`, and `watch` is shown
-    each outcome. The other options are those of `gazecast.evaluate`.
+    `prior_from`, by default `stimuli`. `mapper` may be a parallel `map`, `outcomes` takes its
+    place in the pass that scores, and `watch` is shown each outcome. The other options are those of
+    `gazecast.evaluate`.
     """
     if not stimuli:
         raise GazecastError("there are no stimuli to score")
@@ -78,14 +80,17 @@ def score(
             if best_maps:
                 needed = chosen.stimuli if "sauc" in applicable else []
                 means = mapper(partial(mean_densities, chosen.providers), needed)
-                usual = UsualDensities(dict(zip(needed, means, strict=True)))
+                usual = UsualDensities(
+                    {s: own for s, own in zip(needed, means, strict=True) if isinstance(own, dict)}
+                )
             groups = independent_groups(chosen.stimuli)
             others = NegativePool(viewed), CentrePrior(priors.get(key, viewed))
             scorer = Scorer(
                 chosen.providers, raw, applicable, baselines, video_width, *others, usual, groups
             )
             tally = _Tally(scorer)
-            for outcome in mapper(scorer.outcome, chosen.stimuli):
+            due = chosen.stimuli
+            for outcome in outcomes(scorer, due) if outcomes else mapper(scorer.outcome, due):
                 tally.add(outcome)
                 if watch:
                     watch(outcome)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from gazecast.arrays import Array, Map
@@ -27,7 +27,8 @@ class Outcome:
     stimulus: Stimulus
     rows: list[Row] = field(default_factory=list)
     moment: Moment | None = None
-    maps: Mapping[str, Array] = field(default_factory=dict)
+    maps: Mapping[str, Array | Callable[[], Array]] = field(default_factory=dict)
+    """For scores that were resumed, what makes the map again."""
     constant: frozenset[str] = frozenset()
     """The models that gave a constant map."""
     failure: str | None = None
@@ -57,6 +58,11 @@ class Scorer:
             cause = str(error)
             names_file = f"{stimulus.path.stem}." in cause or stimulus.name in cause
             return Outcome(stimulus, failure=cause if names_file else f"{stimulus.path}: {cause}")
+
+    def map_at(self, model: str, stimulus: Stimulus, time_s: float) -> Array:
+        """The map that one model is scored on at one of the moments."""
+        walk = scored_maps({model: self.providers[model]}, stimulus, raw=self.raw)
+        return next(maps[model][1] for moment, maps in walk if moment.time_s == time_s)
 
     def _score(self, stimulus: Stimulus, walk: Walk[Array]) -> Outcome:
         stage = Stage(stimulus, *scoring_grid(stimulus, self.video_width), self.pool, self.prior)

@@ -14,7 +14,7 @@ from gazecast.study.stimulus import Stimulus
 from gazecast.words import counted
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
-"""`map`, or one that works in parallel."""
+"""`map`, or one that works in parallel. It may give a `GazecastError` in place of a result."""
 
 
 @dataclass

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from gazecast import __version__
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike, clear_leftovers
+from gazecast.jobs.cluster import WorkerKilledError, on_cluster
 from gazecast.jobs.destination import Destination, check_folder, inputs_in
 from gazecast.jobs.inputs import (
     Failure,
@@ -23,6 +24,7 @@ from gazecast.jobs.inputs import (
     as_sources,
     find_inputs,
     notes_on,
+    states_of,
     with_distinct_stems,
 )
 from gazecast.jobs.ledger import origin_of
@@ -30,7 +32,6 @@ from gazecast.jobs.result import Result
 from gazecast.jobs.text import Block
 from gazecast.jobs.workers import Progress, in_parallel, worker_count
 from gazecast.media.documents import file_of, is_web_page
-from gazecast.media.sources import pictures_in
 from gazecast.models.provider import Provider
 from gazecast.words import counted
 
@@ -240,8 +241,6 @@ class BatchJob:
             progress(finished + sum(shares.copy().values()), len(due))
 
         if scheduler:
-            from gazecast.jobs.cluster import on_cluster
-
             others = {kind: d.for_other_processes() for kind, d in self.elsewhere.items()}
             remote = BatchJob(self.work, (), (), self.destination.for_other_processes(), others)
             attempt = partial(remote._attempt, 1, _unheard)
@@ -249,11 +248,11 @@ class BatchJob:
         else:
             spare = min(max(1, worker_count(workers) // max(1, len(due))), _MOST_THREADS_A_TASK)
             outcomes = in_parallel(partial(self._attempt, spare, advance), due, workers, stop=stop)
-        for outcome in outcomes:
-            shares.pop(due[finished].item.path, None)
+        for (item, *_), outcome in zip(due, outcomes, strict=True):
+            shares.pop(item.path, None)
             finished += 1
             progress(finished, len(due))
-            yield outcome
+            yield _failure(item, outcome) if isinstance(outcome, WorkerKilledError) else outcome
 
     def _attempt(
         self, threads: int, advance: Callable[[Input, float, float], None], due: _Due
@@ -287,14 +286,9 @@ def _is_output(entry: Path, where: Destination) -> bool:
     return place.is_relative_to(folder) and any(where.origins(entry))
 
 
-def _states(item: Input) -> list[tuple[object, ...]]:
-    """Changes whenever the input does, but not when a folder above it is renamed."""
-    if is_web_page(item.source):  # What it draws on may have changed.
-        return [(secrets.token_hex(16),)]
-    files = pictures_in(item.path) if item.path.is_dir() else [item.path]
-    statuses = ((file.name, file_of(file).stat()) for file in files)
-    # The change time catches a replacement that keeps the old size and modification time.
-    return [(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for name, s in statuses]
+def _states(item: Input) -> object:
+    # What a web page draws on may have changed.
+    return secrets.token_hex(16) if is_web_page(item.source) else states_of(item.path)
 
 
 def _failure(item: Input, error: Exception) -> Failure:

@@ -15,8 +15,8 @@ from gazecast.evaluation.protocol import chosen_metrics, score
 from gazecast.evaluation.scorer import Outcome
 from gazecast.evaluation.scores import Scores
 from gazecast.files import PathLike
-from gazecast.jobs.cluster import on_cluster
 from gazecast.jobs.destination import inputs_in
+from gazecast.jobs.evaluating import Evaluating
 from gazecast.jobs.result import Outputs, Result
 from gazecast.jobs.score_text import score_tables
 from gazecast.jobs.subject import told_apart
@@ -35,6 +35,8 @@ _NAMES = {"scores": "scores.csv", "json": "summary.json", "page": "report.html"}
 class Evaluation(Result, Scores):
     """Every model's scores on every stimulus, with intervals, tests and a report."""
 
+    resumed: int = 0
+    """How many stimuli an earlier run to the same `out` had scored."""
     _studies: Sequence[Study] = field(default=(), repr=False)
     _extremes: Extremes = field(default=Extremes("nss"), repr=False)
     _workers: int | None = field(default=None, repr=False)
@@ -63,7 +65,9 @@ class Evaluation(Result, Scores):
         return content
 
     def _body(self) -> Iterator[Block]:
-        return score_tables(self)
+        yield from score_tables(self)
+        if self.resumed:
+            yield f"already scored: {self.resumed} of the stimuli"
 
 
 def evaluate(
@@ -92,8 +96,9 @@ def evaluate(
     from an RGB array to a map; a dict names them. Stimuli that any of them was trained on are
     left out for all, unless `include_seen`. `pair` names the two models to test without
     correction. `best_maps` scores each metric on its own best map. `video_width` replaces the
-    20 x 15 grid. `out` takes scores.csv, summary.json and report.html. `scheduler` is the address
-    of a Dask cluster that sees the same files. `where` chooses the gaze that is scored.
+    20 x 15 grid. `out` takes scores.csv, summary.json and report.html, and a later run to it
+    resumes: it scores only what is new or changed. `scheduler` is the address of a Dask cluster
+    that sees the same files. `where` chooses the gaze that is scored.
 
     >>> scores = gazecast.evaluate("lab", ["gamma", "center"], metrics="nss")
     >>> scores.mean("gamma", "nss") > scores.mean("center", "nss")
@@ -110,6 +115,8 @@ def evaluate(
         *(v for v in (settings or {}).values() if isinstance(v, str) and Path(v).is_absolute()),
     )
     destination = Outputs(_NAMES, inputs).claim(out, overwrite)
+    everyone = [stimulus for study in loaded for stimulus in study.stimuli]
+    passes = Evaluating(everyone, split, destination, workers, scheduler)
     extremes = Extremes(ranking)
     places = {(s.study, s.name): place for place, s in enumerate(stimuli, 1)}
 
@@ -128,17 +135,23 @@ def evaluate(
         settings=settings,
         rank_by=ranking,
         pair=pair,
-        prior_from=[stimulus for study in loaded for stimulus in study.stimuli],
-        mapper=partial(on_cluster, scheduler=scheduler)
-        if scheduler
-        else partial(in_parallel, workers=workers),
+        prior_from=everyone,
+        mapper=passes.map,
+        outcomes=passes.outcomes,
         watch=watch,
     )
     if split:
         scores = replace(scores, method=[f"Split: {split}.", *scores.method])
     chosen = [f"{s.name}: only where {' and '.join(s.tests)}." for s in loaded if s.tests]
     scores = replace(scores, method=[*chosen, *scores.method])
-    result = Evaluation._of(scores, inputs, _studies=loaded, _extremes=extremes, _workers=workers)
+    result = Evaluation._of(
+        scores,
+        inputs,
+        resumed=passes.resumed,
+        _studies=loaded,
+        _extremes=extremes,
+        _workers=workers,
+    )
     return result._written_to(destination)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from gazecast.errors import GazecastError
-from gazecast.files import PathLike
+from gazecast.files import PathLike, file_state
 from gazecast.media.documents import (
     file_of,
     is_address,
@@ -139,6 +139,12 @@ def is_one_input(sources: Sequence[str], fps: float | None) -> bool:
     if first.is_dir():
         return fps is not None and bool(pictures_in(first))
     return len(pages_of(first)) == 1
+
+
+def states_of(path: Path) -> list[tuple[object, ...]]:
+    """Changes whenever an input does, but not when a folder above it is renamed."""
+    files = pictures_in(path) if path.is_dir() else [path]
+    return [(file.name, *file_state(file_of(file))) for file in files]
 
 
 def with_distinct_stems(inputs: list[Input], is_free: Callable[[Input], bool]) -> list[Input]:

@@ -17,6 +17,8 @@ _ONE_THREAD_AT_A_TIME = threading.Lock()
 class Ledger:
     """A folder's record of outputs. A line has a relative name, an origin and a content digest.
 
+    A result that is too small for a file of its own stands in place of the digest.
+
     Lines are only ever added, each before its file appears. So whichever of two runs comes last,
     and wherever one is killed, what is on disk has a true line.
     """
@@ -31,6 +33,10 @@ class Ledger:
         with _ONE_THREAD_AT_A_TIME:
             self._catch_up()
             return dict(self._origins.get(name, {}))
+
+    def content(self, name: str, origin: str) -> str | None:
+        """What `name` was first written with from `origin`."""
+        return next((text for text, known in self.history(name).items() if origin in known), None)
 
     def record(self, name: str, origin: str, digest: str) -> None:
         """Note an output, unless the same is known."""

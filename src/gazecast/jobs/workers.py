@@ -60,7 +60,7 @@ def in_parallel(
     """
     count = worker_count(workers)
     pending: deque[Future[R]] = deque()
-    with _NO_LIBRARY_THREADS:
+    with NO_LIBRARY_THREADS:
         if count == 1:
             yield from map(work, items)
             return
@@ -104,4 +104,4 @@ class _NoLibraryThreads:
                 self._undo.close()
 
 
-_NO_LIBRARY_THREADS = _NoLibraryThreads()
+NO_LIBRARY_THREADS = _NoLibraryThreads()

@@ -59,7 +59,9 @@ class FolderMaps(Provider):
         return lacking
 
     def digest(self) -> str:
-        return state_of(sorted(file for file in self._folder.rglob("*") if file.is_file()))
+        # As deep as a study's clip's frames. `rglob` would not enter a folder that is a link.
+        found = (file for depth in ("*", "*/*", "*/*/*") for file in self._folder.glob(depth))
+        return state_of(sorted(file for file in found if file.is_file()))
 
     def _open(self, frame: Frame) -> Callable[[float], Array]:
         """The map at each time; times must not run back."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from gazecast.arrays import Map, Shape
 from gazecast.errors import GazecastError, option
+from gazecast.files import file_state
 from gazecast.media.clips import DEFAULT_FPS, Clip, checked_fps, timed_frames
 from gazecast.media.images import PictureSource
 from gazecast.media.medium import Frame, Medium, Still
@@ -193,7 +194,7 @@ def source_of(frame: Frame, provider: Provider) -> tuple[Medium, Path]:
 
 def state_of(files: Iterable[Path]) -> str:
     """A `digest` for maps that are looked up in `files`."""
-    return repr([(file.absolute(), file.stat().st_size, file.stat().st_ctime_ns) for file in files])
+    return repr([(file.absolute(), file_state(file)) for file in files])
 
 
 def joined_raw(screens: Sequence[Screen]) -> Map:

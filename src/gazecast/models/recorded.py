@@ -64,8 +64,8 @@ class RecordedGaze(Provider):
         return own.fixations.shares_an_observer_with(stimulus.fixations)
 
     def digest(self) -> str:
-        maps = [stimulus.map_path for stimulus in self.study.stimuli if stimulus.map_path]
-        return state_of([*sorted(self.study.path.glob("*.csv")), *maps]) + repr(self.study.tests)
+        files = [path for s in self.study.stimuli for path in (s.path, s.map_path) if path]
+        return state_of(files) + "".join(stimulus.digest() for stimulus in self.study.stimuli)
 
     @once
     def _by_place(self) -> dict[Path, Stimulus]:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Specimen:
     stimulus: Stimulus
     moment: Moment
     score: float
-    saliency: Map
+    saliency: Map | Callable[[], Map]
     model_picture: str = ""
     """A data URL, as is `human_picture`."""
     human_picture: str = ""
@@ -72,7 +73,7 @@ class Extremes:
         backdrops = dict(zip(one_each, mapper(_backdrop, list(one_each.values())), strict=True))
         ends = {}
         for key, kept in self._kept.items():
-            drawn = [_drawn(case, *backdrops[case.stimulus.path]) for case in kept]
+            drawn = [_drawn(case, *backdrops[case.stimulus.path]) for case in mapper(_made, kept)]
             half = (len(drawn) + 1) // 2
             ends[key] = Ends(drawn[:half], drawn[half:][::-1])
         return ends
@@ -83,9 +84,15 @@ def _shape(stimulus: Stimulus) -> Shape:
 
 
 def _with_small_map(case: Specimen) -> Specimen:
-    if case.saliency.size <= 2 * _THUMBNAIL_PIXELS:
+    if callable(case.saliency) or case.saliency.size <= 2 * _THUMBNAIL_PIXELS:
         return case
     return replace(case, saliency=resize(case.saliency, _shape(case.stimulus)))
+
+
+def _made(case: Specimen) -> Specimen:
+    if not callable(case.saliency):
+        return case
+    return _with_small_map(replace(case, saliency=case.saliency()))
 
 
 def _backdrop(case: Specimen) -> tuple[Image, str]:
@@ -103,6 +110,7 @@ def _backdrop(case: Specimen) -> tuple[Image, str]:
 
 
 def _drawn(case: Specimen, image: Image, human_picture: str) -> Specimen:
+    assert not callable(case.saliency)
     picture = _overlay_url(image, case.saliency)
     return replace(case, model_picture=picture, human_picture=human_picture)
 

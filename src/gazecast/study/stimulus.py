@@ -1,5 +1,6 @@
 """A stimulus of a study, and the gaze recorded on it."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -104,6 +105,13 @@ class Stimulus:
     def is_viewed(self) -> bool:
         """Whether there is any gaze on it."""
         return self.map_path is not None or len(self.fixations) > 0
+
+    def digest(self) -> str:
+        """Stands for its gaze and all that is said of it, but not for its files."""
+        facts = {part.name: getattr(self, part.name) for part in fields(self)}
+        del facts["path"], facts["map_path"]
+        gaze = b"".join(getattr(facts["fixations"], c.name).tobytes() for c in fields(Fixations))
+        return hashlib.sha256(ascii(facts | {"fixations": None}).encode() + gaze).hexdigest()
 
     def published_map(self) -> Map | None:
         """The attention map, in a study of maps."""

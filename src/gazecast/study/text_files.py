@@ -12,6 +12,7 @@ from typing import Any, TextIO
 import charset_normalizer
 
 from gazecast.errors import GazecastError
+from gazecast.files import file_state
 from gazecast.limits import MAX_LINE_CHARS, MAX_TABLE_BYTES
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -37,9 +38,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
     """Open a text file, plain or gzipped. Failures to read it become a GazecastError."""
     try:
         opener = gzip.open if first_bytes(path).startswith(GZIP_MAGIC) else open
-        if (status := path.stat()).st_size > MAX_TABLE_BYTES:
+        if path.stat().st_size > MAX_TABLE_BYTES:
             raise GazecastError(f"{path}: past the limit of {MAX_TABLE_BYTES >> 30} GB a table.")
-        encoding = _encoding(path.absolute(), opener, (status.st_size, status.st_ctime_ns))
+        encoding = _encoding(path.absolute(), opener, file_state(path))
         if encoding is None:
             raise GazecastError(f"{path}: this is not text. Save it as UTF-8.")
         with opener(path, "rt", encoding=encoding) as text:
