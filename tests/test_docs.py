@@ -1,84 +1,68 @@
-"""The walk-throughs are run word for word, and every link must lead somewhere."""
+"""The docs' examples are run word for word. The site's build checks their links."""
 
 import re
 import shlex
-from pathlib import Path
+import shutil
+import subprocess
+import sys
 
-import cv2
-import numpy as np
 import polars as pl
 import pytest
+from doc_samples import DOCS, examples, write_samples
 
 import gazecast
-from gazecast.media.images import save_picture
+from gazecast.models.catalogue import ENTRIES
 
-from scenes import photo, write_clip, write_study
-
-ROOT = Path(__file__).parent.parent
-
-
-def design(button_colour):
-    page = np.full((500, 1000, 3), 250, np.uint8)
-    page[60:440, 620:960] = photo(width=340, height=380)
-    cv2.putText(page, "Fly with us", (60, 150), cv2.FONT_HERSHEY_DUPLEX, 2.2, (20, 20, 40), 3)
-    page[300:360, 60:260] = button_colour
-    return page
+README = (DOCS.parent / "README.md").read_text("utf-8")
+PAGES = ["../README.md", *sorted(page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md"))]
 
 
-def for_a_designer(folder):
-    save_picture(design((200, 200, 200)), folder / "page.png")
-    save_picture(design((220, 40, 40)), folder / "page-b.png")
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("samples")
+    write_samples(folder)
+    return folder
 
 
-def for_a_researcher(folder):
-    """Free viewers look at a red square. Searchers spend half of their looks on the corner."""
-    made = gazecast.load_study(write_study(folder / "made", stills=8, observers=8))
-    free = made.table().drop("trial", "ordinal").with_columns(condition=pl.lit("free"))
-    late = pl.col("onset_ms") >= 800
-    search = free.with_columns(
-        pl.when(late).then(pl.col("x", "y") / 8).otherwise(pl.col("x", "y")),
-        condition=pl.lit("search"),
-    )
-    names = {"observer": "participant", "stimulus": "image"}
-    pl.concat([free, search]).rename(names).write_csv(folder / "gaze.csv")
-    (folder / "made/stimuli").rename(folder / "pictures")
-    corners = [f"{stimulus.name},corner,0,0,40,40" for stimulus in made]
-    (folder / "regions.csv").write_text("\n".join(["stimulus,name,x,y,width,height", *corners]))
-
-
-def for_a_video_engineer(folder):
-    (folder / "archive").mkdir()
-    for name in ("clip.mp4", "archive/old.mkv"):
-        write_clip(folder / name, [np.roll(photo(), i, axis=1) for i in range(12)], sound="aac")
-
-
-@pytest.mark.parametrize(
-    ("page", "prepare"),
-    [
-        ("walkthroughs/designer.md", for_a_designer),
-        ("walkthroughs/researcher.md", for_a_researcher),
-        ("walkthroughs/video-engineer.md", for_a_video_engineer),
-        ("python.md", lambda folder: save_picture(photo(), folder / "photo.jpg")),
-        ("models.md", lambda folder: save_picture(photo(), folder / "photo.jpg")),
-    ],
-)
-def test_the_examples_run_and_write_the_files_they_name(page, prepare, cli, tmp_path, monkeypatch):
-    text = (ROOT / "docs" / page).read_text()
-    monkeypatch.chdir(tmp_path)
-    prepare(tmp_path)
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
-    assert blocks
-    for language, code in blocks:
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
+def test_the_examples_run_and_write_the_files_they_name(page, samples, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := shutil.copytree(samples, tmp_path / "work"))
+    for language, code in examples(page):
         if language == "python":
             exec(code, {})
             continue
         for line in code.splitlines():
-            run = cli(*shlex.split(line)[1:])
-            assert run.status == 0, run.err
+            program, *arguments = shlex.split(line, comments=True)
+            if program != "python3":  # The README's set-up, which CI runs.
+                run = cli(*arguments)
+                assert (program, run.status) == ("gazecast", 0), run.err
     if page.startswith("walkthroughs"):
+        text = (DOCS / page).read_text("utf-8")
         for name in re.findall(r"`([\w/-]+\.(?:png|html|csv|mp4|gazecast))`", text):
-            assert (tmp_path / name).exists()
-    if prepare is for_a_researcher:
-        maps, corner = pl.read_csv("measures/tests.csv").head(2).rows(named=True)
-        assert maps["design"] == "within" and max(maps["p"], corner["p"]) < 0.05
-        assert corner["difference"] == pytest.approx(4 / 7, abs=1e-4)
+            assert (folder / name).exists()
+    if page.endswith("researcher.md"):
+        maps, cup = pl.read_csv("measures/tests.csv").head(2).rows(named=True)
+        assert maps["design"] == "within" and max(maps["p"], cup["p"]) < 0.05
+        assert cup["difference"] == pytest.approx(0.7 - 0.2, abs=0.08)
+
+
+def test_the_readme_and_the_overview_have_the_measured_figures():
+    script = DOCS.parent / "benchmarks/headlines.py"
+    drawn = subprocess.check_output([sys.executable, "-X", "utf8", script], encoding="utf-8")
+    overview, headlines = re.split(r"\n{2,}", drawn.strip())
+    stale = "run python benchmarks/headlines.py --write"
+    assert headlines in README, stale
+    assert overview in (DOCS / "accuracy.md").read_text("utf-8"), stale
+    assert f" {len(ENTRIES)} models" in README
+
+
+def test_the_readme_tests_as_ci_does():
+    assert (DOCS.parent / ".ci/run").read_text("utf-8").splitlines()[-1] in README.splitlines()
+
+
+def test_the_changelog_opens_with_this_version():
+    changelog = (DOCS.parent / "CHANGELOG.md").read_text("utf-8")
+    assert re.search(r"^## (.*)", changelog, re.MULTILINE)[1] in (
+        gazecast.__version__,
+        "Unreleased",
+    )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from gazecast.lazy import submodules
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads on first use, so that `import gazecast` and the command's help stay quick.
 # Editors and type checkers read the imports; a test keeps the two lists alike.
