@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+import cv2
 import numpy as np
 
 from gazecast.arrays import Image, Map, Shape
@@ -71,4 +72,7 @@ class Prediction:
 def preview_of(image: Image, pixels: int) -> Image:
     """A copy of `image` that is cheap to keep: no more than `pixels`, or that many a screen."""
     screens = max(1, image.shape[0] // image.shape[1])
-    return resize_image(image, shrunk_shape(image.shape, pixels * min(screens, 16))).copy()
+    rows, columns = shrunk_shape(image.shape, pixels * min(screens, 16))
+    if len(image) > 2 * rows:  # Sixteen samples a pixel are enough, and far quicker than all.
+        image = cv2.resize(image, (2 * columns, 2 * rows))
+    return resize_image(image, (rows, columns)).copy()

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from gazecast.arrays import Array, Image, Map
+from gazecast.arrays import Array, Map, Shape
 from gazecast.media.array_writer import write_grids
 from gazecast.media.clips import Clip
-from gazecast.media.encoding import QUICK
+from gazecast.media.encoding import PAINTED, QUICK
 from gazecast.media.images import save_picture
 from gazecast.media.medium import Frame, Medium
 from gazecast.prediction import Prediction
-from gazecast.report.overlay import fog_overlay, grey_map, heat_overlay
+from gazecast.report.overlay import Coat, fog, grey_map, heat
 from gazecast.vision.resample import resize
 
 Sink: TypeAlias = Callable[[Frame, Prediction], None]
@@ -33,15 +33,24 @@ class Format(NamedTuple):
 
 @contextmanager
 def _painted(
-    paint: Callable[[Image, Map], Image], path: Path, medium: Medium, raw: bool, notes: list[str]
+    coat: Callable[[Map, Shape], Coat], path: Path, medium: Medium, raw: bool, notes: list[str]
 ) -> Iterator[Sink]:
-    with _pictures(path, medium, notes, with_tracks=True) as write:
-        yield lambda frame, p: write(paint(frame.rgb(), _shown(p, raw)), frame.time_s)
+    with _pictures(path, medium, notes, is_painted=True) as write:
+
+        def paint(frame: Frame, prediction: Prediction) -> None:
+            ready = coat(_shown(prediction, raw), (frame.height, frame.width))
+            is_native = isinstance(medium, Clip) and medium.has_plain_yuv
+            write(
+                ready.over_native(frame.native()) if is_native else ready.over(frame.rgb()),
+                frame.time_s,
+            )
+
+        yield paint
 
 
 @contextmanager
 def _map(path: Path, medium: Medium, raw: bool, notes: list[str]) -> Iterator[Sink]:
-    with _pictures(path, medium, notes, with_tracks=False) as write:
+    with _pictures(path, medium, notes, is_painted=False) as write:
         yield lambda frame, p: write(grey_map(_shown(p, raw), (p.height, p.width)), frame.time_s)
 
 
@@ -58,9 +67,9 @@ def _array(path: Path, medium: Medium, raw: bool, _notes: list[str]) -> Iterator
 
 FORMATS = {
     "overlay": Format(
-        ("_overlay.png", "_overlay.mp4"), partial(_painted, heat_overlay), needs_full_frames=True
+        ("_overlay.png", "_overlay.mp4"), partial(_painted, heat), needs_full_frames=True
     ),
-    "fog": Format(("_fog.png", "_fog.mp4"), partial(_painted, fog_overlay), needs_full_frames=True),
+    "fog": Format(("_fog.png", "_fog.mp4"), partial(_painted, fog), needs_full_frames=True),
     "map": Format(("_map.png", "_map.mp4"), _map),
     "array": Format((".npy", ".npz"), _array),
 }
@@ -78,14 +87,14 @@ def _shown(prediction: Prediction, raw: bool) -> Map:
 
 @contextmanager
 def _pictures(
-    path: Path, medium: Medium, notes: list[str], *, with_tracks: bool
-) -> Iterator[Callable[[Array, float], None]]:
+    path: Path, medium: Medium, notes: list[str], *, is_painted: bool
+) -> Iterator[Callable[[Any, float], None]]:
     if not isinstance(medium, Clip):
         yield lambda pixels, _time_s: save_picture(pixels, path)
         return
     from gazecast.media.video_writer import write_video
 
-    source = medium if with_tracks else None
-    with write_video(path, fps=medium.fps, source=source, encoding=QUICK) as write:
+    source, encoding = (medium, PAINTED) if is_painted else (None, QUICK)
+    with write_video(path, fps=medium.fps, source=source, encoding=encoding) as write:
         yield write
     notes += write.notes

@@ -46,12 +46,13 @@ class Predicting(Work):
             if is_clip(item.path):
                 medium = open_clip(item.path, fps=self.fps, decoder_threads=task.threads)
                 shapes = [self.model.input_shape(medium.width, medium.height)]
-                if any(self.formats[name].needs_full_frames for name in task.paths):
+                is_painted = any(self.formats[name].needs_full_frames for name in task.paths)
+                if is_painted and not medium.has_plain_yuv:
                     shapes.append((medium.height, medium.width))
                 if self.has_page:
                     recorder = stack.enter_context(ClipRecorder(title, medium))
                     shapes.append(recorder.shape)
-                frames = read_ahead(medium, shapes)
+                frames = read_ahead(medium, shapes, native=is_painted and medium.has_plain_yuv)
             else:
                 frames = medium = open_still(item.source, self.model.window_px)
                 notes += medium.notes
@@ -59,7 +60,10 @@ class Predicting(Work):
             for name, path in task.paths.items():
                 opened = self.formats[name].open(path, medium, self.raw, notes)
                 sinks.append(stack.enter_context(opened))
-            for count, (frame, prediction) in enumerate(self.model.follow(frames), 1):
+            # A page shows the map that `regions` measures, so that it gives the same shares.
+            is_paged_still = self.has_page and isinstance(medium, Still)
+            model = steadied(self.model) if is_paged_still and not sinks else self.model
+            for count, (frame, prediction) in enumerate(model.follow(frames), 1):
                 for sink in sinks:
                     sink(frame, prediction)
                 if isinstance(medium, Clip):
@@ -67,9 +71,9 @@ class Predicting(Work):
             notes += screen_notes(self.model, medium, prediction)
             part = recorder.finish() if recorder else None
             if isinstance(medium, Still) and self.has_page:
-                # The map that `regions` measures, so that the page gives its shares.
-                ((_, steady),) = steadied(self.model).follow(medium)
-                part = picture_item(title, medium.picture.rgb, steady)
+                if sinks:
+                    ((_, prediction),) = steadied(self.model).follow(medium)
+                part = picture_item(title, medium.picture.rgb, prediction)
         if part and (showings := self.model.showings(medium)):
             part = with_gaze(part, showings)
         return Done(notes, part)

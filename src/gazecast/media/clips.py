@@ -23,6 +23,8 @@ class Clip(Medium):
     is_video = True
     is_hdr = False
     is_transparent = False
+    has_plain_yuv = False
+    """Whether its native frames are 8-bit and of ordinary colours, and need no trip through RGB."""
     fps: float
     frame_count: int | None
     """What the file declares, for progress bars."""

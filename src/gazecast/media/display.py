@@ -6,12 +6,13 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import av
+import cv2
 import numpy as np
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from gazecast.arrays import Array, Image, Shape
 from gazecast.media.hdr import VIDEO_GAMMA, Colours, for_ordinary_screen
-from gazecast.media.native import DEEP, SHALLOW, UNSTATED_MATRIX, Filters, from_picture
+from gazecast.media.native import DEEP, SHALLOW, UNSTATED_MATRIX, Filters, from_picture, planes
 from gazecast.media.transparency import flattened
 
 
@@ -114,9 +115,14 @@ class Converter:
     def _array(self, decoded: av.VideoFrame, shape: Shape, scaler: str, layout: str) -> Array:
         rows, columns = shape[::-1] if self._display.turn.transposed else shape
         reformatter = self._reformatters.setdefault((shape, scaler, layout), VideoReformatter())
-        return reformatter.reformat(
-            decoded, columns, rows, layout, interpolation=scaler, threads=1
-        ).to_ndarray()
+        scaled = partial(
+            reformatter.reformat, decoded, columns, rows, interpolation=scaler, threads=1
+        )
+        if layout == "rgb24" and columns % 2 and decoded.format.name == SHALLOW:
+            # At an odd width FFmpeg gives the same values twice as fast in planes.
+            green, blue, red = planes(scaled("gbrp"))
+            return cv2.merge([red, green, blue])
+        return scaled(layout).to_ndarray()
 
 
 def has_alpha(frame: av.VideoFrame) -> bool:

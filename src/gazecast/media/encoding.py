@@ -115,6 +115,8 @@ class Encoding:
 
 
 QUICK = Encoding("h264", 23, "ultrafast", {"x264-params": "cabac=1:deblock=0,0"})
+PAINTED = Encoding("h264", None, "ultrafast", {"x264-params": "cabac=1:deblock=0,0:qp=25"})
+"""As good as `QUICK` on footage; a fixed quantiser saves the time of choosing one."""
 COMPACT = Encoding("h264", 27, "veryfast", {"g": "60"})
 
 

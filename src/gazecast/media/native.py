@@ -113,6 +113,15 @@ def from_picture(rgb: Array) -> av.VideoFrame:
     return frame if is_even else cropped(frame, 0, 0, width, height)
 
 
+def as_yuv(colours: Array, matrix: int, value_range: int) -> Array:
+    """Rows of R, G and B as the Y, U and V of a frame with these tags."""
+    row = av.VideoFrame.from_ndarray(np.ascontiguousarray(colours[None]), format="rgb24")
+    matrix = BT601_MATRIX if matrix == UNSTATED_MATRIX else matrix
+    levels = "pc" if value_range == ColorRange.JPEG else "tv"
+    coded = Filters(f"scale=out_color_matrix={matrix}:out_range={levels}", "format=yuv444p")(row)
+    return np.concatenate(planes(coded)).T
+
+
 def copy_colour_tags(source: object, target: object) -> None:
     """Between frames, decoders and encoders, which all name them alike."""
     for tag in COLOUR_TAGS:

@@ -28,10 +28,12 @@ from gazecast.media.container import (
 from gazecast.media.decoding import Decoding, Timed
 from gazecast.media.display import Converter, Display, has_alpha
 from gazecast.media.medium import Frame
+from gazecast.media.native import BT601_MATRIX, BT709_MATRIX, SHALLOW, UNSTATED_MATRIX
 from gazecast.media.transparency import ground_for, sampled
 
 _FRAMES_THAT_DECIDE_THE_GROUND = 100
 _MOST_UNCLAIMED_PACKETS = 10_000
+_USUAL_MATRICES = (BT601_MATRIX, BT709_MATRIX, UNSTATED_MATRIX)
 _EMPTY_FRAME_BYTES = 8
 """MPEG-4 needs no more to say that a frame was not coded."""
 
@@ -72,6 +74,11 @@ class Video(Clip):
         self.width, self.height = self.display.width, self.display.height
         check_size(str(name), self.width, self.height, MAX_FRAME_PIXELS)
         self.is_hdr = self.display.colours.is_hdr
+        self.has_plain_yuv = (
+            first.format.name == SHALLOW
+            and first.colorspace in _USUAL_MATRICES
+            and self.display.colours.is_ordinary
+        )
         self.side_data = _side_data(first)
 
     def _shown(self, decoded: Iterable[Timed]) -> Iterator[Frame]:

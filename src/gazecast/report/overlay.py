@@ -1,6 +1,8 @@
 """Drawing a map: in grey, or as heat or fog over its stimulus."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import cv2
 import numpy as np
@@ -9,6 +11,9 @@ from gazecast.arrays import Array, Image, Map, Shape
 from gazecast.media.images import encode_picture
 from gazecast.prediction import Prediction
 from gazecast.vision.resample import minmax, resize, shrunk_shape
+
+if TYPE_CHECKING:
+    import av
 
 _MAX_OPACITY = 0.72
 _FOG_OPACITY = 240 / 255
@@ -23,32 +28,62 @@ def grey_map(values: Map, shape: Shape) -> Array:
     return cv2.convertScaleAbs(resized, alpha=255 / max(float(resized.max()), 1e-30))
 
 
-def heat_overlay(image: Image, values: Map, peak: float | None = None) -> Image:
-    """`image` under a heat map of `values`: clear where lowest, hottest where highest or `peak`."""
-    shape = image.shape[0], image.shape[1]
-    # Heat is smooth, so it is coloured small and only then enlarged.
-    small = shrunk_shape(shape, max(_COLOURING_PIXELS, 4 * values.size))
-    grey = grey_map(minmax(values), small)
+class Coat(NamedTuple):
+    """Paint to lay over a picture. It is smooth, so it is coloured small and only then enlarged."""
+
+    levels: Array
+    palette: Callable[[], Array]
+    """Gives 256 x 4 uint8: the colour and opacity of each level."""
+
+    def over(self, image: Image) -> Image:
+        """A painted copy of `image`."""
+        levels = cv2.cvtColor(self.levels, cv2.COLOR_GRAY2RGB)
+        tables = _blend_tables(self.palette)
+        paint, clearness = (resize(cv2.LUT(levels, table), image.shape[:2]) for table in tables)
+        return _blended(image, paint, clearness, clearness)
+
+    def over_native(self, frame: "av.VideoFrame") -> "av.VideoFrame":
+        """The same in 8-bit 4:2:0, which has half the values of RGB, and suits an encoder."""
+        from gazecast.media.native import blank_like, planes
+
+        painted = blank_like(frame, frame.width, frame.height)
+        paints, clear = _blend_tables(self.palette, (frame.colorspace, frame.color_range))
+        clearness = cv2.LUT(self.levels, clear[:, :, 0])
+        at_shape = cache(partial(resize, clearness))
+        for index, (under, out) in enumerate(zip(planes(frame), planes(painted), strict=True)):
+            paint = resize(cv2.LUT(self.levels, paints[:, :, index]), under.shape)
+            _blended(under, paint, at_shape(under.shape), out)
+        return painted
+
+
+def heat(values: Map, shape: Shape, peak: float | None = None) -> Coat:
+    """Heat for a picture of `shape`: clear where lowest, hottest where highest or at `peak`."""
+    levels = grey_map(minmax(values), _colouring_shape(values, shape))
     if peak is not None:
-        grey = cv2.convertScaleAbs(grey, alpha=float(values.max()) / peak)
-    levels = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
-    paint, clearness = (resize(cv2.LUT(levels, table), shape) for table in _blend_tables())
-    return cv2.add(cv2.multiply(image, clearness, clearness, scale=1 / 255), paint, paint)
+        levels = cv2.convertScaleAbs(levels, alpha=float(values.max()) / peak)
+    return Coat(levels, heat_palette)
 
 
-def fog_overlay(image: Image, values: Map) -> Image:
-    """`image`, clear on the least area that holds half of `values`, and darker as they fall."""
-    shape = image.shape[0], image.shape[1]
+def fog(values: Map, shape: Shape) -> Coat:
+    """Likewise: clear on the least area that holds half of `values`, and darker as they fall."""
     mass = values - min(float(values.min()), 0.0)
     falling = np.sort(mass, axis=None)[::-1]
     held = falling.cumsum(dtype=np.float64)
     if not (clear := falling[np.searchsorted(held, held[-1] / 2)]):
-        return image
-    small = resize(mass / clear, shrunk_shape(shape, max(_COLOURING_PIXELS, 4 * values.size)))
-    light = cv2.convertScaleAbs(1 - _FOG_OPACITY * (1 - small.clip(0, 1) ** 1.5), alpha=255)
-    return cv2.multiply(
-        image, cv2.cvtColor(resize(light, shape), cv2.COLOR_GRAY2RGB), scale=1 / 255
-    )
+        return Coat(np.zeros((1, 1), np.uint8), _fog_palette)
+    small = resize(mass / clear, _colouring_shape(values, shape))
+    darkness = _FOG_OPACITY * (1 - small.clip(0, 1) ** 1.5)
+    return Coat(cv2.convertScaleAbs(darkness, alpha=255), _fog_palette)
+
+
+def heat_overlay(image: Image, values: Map, peak: float | None = None) -> Image:
+    """`image` under `heat`."""
+    return heat(values, image.shape[:2], peak).over(image)
+
+
+def fog_overlay(image: Image, values: Map) -> Image:
+    """`image` under `fog`."""
+    return fog(values, image.shape[:2]).over(image)
 
 
 @cache
@@ -70,8 +105,27 @@ def notebook_png(prediction: Prediction) -> bytes:
     return encode_picture(heat_overlay(resize(backdrop, shape), prediction.grid))
 
 
+def _colouring_shape(values: Map, shape: Shape) -> Shape:
+    return shrunk_shape(shape, max(_COLOURING_PIXELS, 4 * values.size))
+
+
+def _fog_palette() -> Array:
+    return np.outer(np.arange(256), [0, 0, 0, 1]).astype(np.uint8)
+
+
 @cache
-def _blend_tables() -> tuple[Array, Array]:
-    colours, opacity = heat_palette()[:, :3], heat_palette()[:, 3:]
+def _blend_tables(
+    palette: Callable[[], Array], coding: tuple[int, int] | None = None
+) -> tuple[Array, Array]:
+    """What each level adds and what it lets through, in RGB or in the YUV of `coding`."""
+    colours, opacity = np.hsplit(palette(), [3])
+    if coding:
+        from gazecast.media.native import as_yuv
+
+        colours = as_yuv(colours, *coding)
     paint = np.rint(colours * (opacity / 255)).astype(np.uint8)
     return paint[None], np.repeat(255 - opacity, 3, axis=1)[None]
+
+
+def _blended(under: Array, paint: Array, clearness: Array, out: Array) -> Array:
+    return cv2.add(cv2.multiply(under, clearness, out, scale=1 / 255), paint, out)
