@@ -22,6 +22,7 @@ CUSTOM_PREFIX = "custom:"
 """Before a class's name, in the file of a user's own model."""
 _HEADER = "header.json"
 _FINGERPRINTS = "trained_on"
+_LARGEST_DEFLATED_SHARE = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +70,17 @@ def write_model_file(
         with archive.open(_HEADER, "w") as member:
             member.write(msgspec.json.format(msgspec.json.encode(header)))
         for name, array in {**arrays, _FINGERPRINTS: fingerprints}.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+            entry = zipfile.ZipInfo(f"{name}.npy")
+            entry.compress_type = _compression_for(np.asarray(array))
+            with archive.open(entry, "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
+
+
+def _compression_for(array: Array) -> int:
+    """A network's weights hardly shrink, and inflating them takes longer than a prediction."""
+    content = array.tobytes()
+    shrinks = len(zlib.compress(content, 1)) < _LARGEST_DEFLATED_SHARE * len(content)
+    return zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
 
 
 def read_model_file(path: Path) -> tuple[ModelHeader, TrainedOn, dict[str, Array]]:
