@@ -1,10 +1,12 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
 from gazecast import __version__
+from gazecast.cli import printing
 from gazecast.cli.main import COMMAND_MODULES
 from gazecast.media.sources import open_clip
 
@@ -84,3 +86,20 @@ def test_an_interrupt_gives_the_status_that_shells_expect(cli, monkeypatch):
 
 def test_version(cli):
     assert cli("--version") == (0, f"gazecast {__version__}\n", "")
+
+
+def test_a_long_job_shows_its_progress_on_a_terminal(monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with printing.progress_bar("Quick") as progress:
+        progress(1, 4)
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(printing, "_BAR_DELAY_S", 0)
+    with printing.progress_bar("Slow") as progress:
+        progress(1, 4)
+        shown, deadline = "", time.monotonic() + 30
+        while "25%" not in shown and time.monotonic() < deadline:
+            time.sleep(0.05)
+            shown += capsys.readouterr().err
+    assert "Slow" in shown and "25%" in shown

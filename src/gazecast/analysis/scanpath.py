@@ -33,6 +33,7 @@ _LENGTH_KNOTS = (0.02, 0.04, 0.08, 0.16, 0.32, 0.64)
 _SAME_PLACE = 0.04
 _NEARBY = 0.15
 _CANDIDATES_AT_ONCE = 2**15
+_SLICES = 2**14
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ class Viewers:
         places = field.place(x, y)
         terms = saccade_terms(places, field.log_lift(x, y), self._recent[who], self._made[who])
         # The largest of log weight plus Gumbel noise is a draw in proportion to the weights.
-        merit = self._random.gumbel(size=x.shape)
+        merit = -np.log(-np.log(1 - self._random.random(x.shape)))
         merit += sum(habits.weights[name] * values for name, values in terms.items())
         merit -= 1e3 * field.is_out_of_view(places, self._recent[who, :1], self._made[who])
         chosen = np.arange(len(who)), merit.argmax(axis=1)
@@ -166,6 +167,7 @@ class Field:
         screen_height = prediction.screen_px
         self.candidates = CANDIDATES * min(round(height / screen_height), MAX_SCREENS)
         self._cumulative = np.cumsum(grid, dtype=np.float64)
+        self._slice_cells = self._cells_at(np.arange(_SLICES + 2) / _SLICES)
         self._log_lift = np.log(np.maximum(grid * grid.size, 1e-12))
         self._cell_px = width / grid.shape[1], height / grid.shape[0]
         self._start_px = complex(width / 2, screen_height / 2)
@@ -175,7 +177,11 @@ class Field:
     def sample(self, random: np.random.Generator, shape: tuple[int, int]) -> tuple[Array, Array]:
         """The x and y of draws from the density. Each row is spread evenly over its mass."""
         quantiles = (np.arange(shape[1]) + random.random(shape)) / shape[1]
-        cells = np.searchsorted(self._cumulative[:-1], quantiles * self._cumulative[-1])
+        # Most slices of the mass lie within one cell, which saves the search.
+        slices = (quantiles * _SLICES).astype(np.intp)
+        cells = self._slice_cells[slices]
+        unsure = np.nonzero(cells != self._slice_cells[slices + 1])
+        cells[unsure] = self._cells_at(quantiles[unsure])
         rows, columns = np.divmod(cells, self._log_lift.shape[1])
         return (
             (columns + random.random(shape)) * self._cell_px[0],
@@ -184,8 +190,10 @@ class Field:
 
     def place(self, x: Array, y: Array) -> Array:
         """Pixels as complex numbers, with 0 at the start and 1 the root of a screen's area."""
-        places: Array = (x + 1j * y - self._start_px) / self._unit_px
-        return places.astype(np.complex64)
+        places = np.empty(np.shape(x), np.complex64)
+        places.real = (x - self._start_px.real) / self._unit_px
+        places.imag = (y - self._start_px.imag) / self._unit_px
+        return places
 
     def is_out_of_view(self, places: Array, current: Array, made: Array) -> Array:
         """On a tall page, gaze starts on the first screen and moves at most a screen at a time."""
@@ -200,6 +208,9 @@ class Field:
         column = np.minimum((x / self._cell_px[0]).astype(np.intp), columns - 1)
         values: Array = self._log_lift[row, column]
         return values
+
+    def _cells_at(self, quantiles: Array) -> Array:
+        return np.searchsorted(self._cumulative[:-1], quantiles * self._cumulative[-1])
 
 
 def saccade_terms(places: Array, log_lift: Array, recent: Array, made: Array) -> dict[str, Array]:

@@ -1,9 +1,10 @@
 """Results, errors and progress bars on the terminal."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +12,10 @@ from gazecast.jobs.text import as_json, printable, write_text
 
 if TYPE_CHECKING:
     from gazecast.jobs.result import Result
+
+_BAR_DELAY_S = 0.5
+"""A shorter job needs no bar, and loading one would add a fifth to its time."""
+_BAR_INTERVAL_S = 0.1
 
 
 def print_result(result: "Result", json: bool) -> None:
@@ -43,9 +48,26 @@ def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
     if not sys.stderr.isatty():
         yield lambda _done, _total: None
         return
+    ended, latest = threading.Event(), dict[str, Any](total=None)
+    drawing = threading.Thread(target=_draw_bar, args=(label, latest, ended), daemon=True)
+    drawing.start()
+    try:
+        yield lambda done, total: latest.update(completed=done, total=total)
+    finally:
+        ended.set()
+        drawing.join()
+
+
+def _draw_bar(label: str, latest: dict[str, Any], ended: threading.Event) -> None:
+    if ended.wait(_BAR_DELAY_S):
+        return
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, auto_refresh=False
+    ) as bar:
+        task = bar.add_task(label, **latest)
+        while not ended.wait(_BAR_INTERVAL_S):
+            bar.update(task, refresh=True, **latest)

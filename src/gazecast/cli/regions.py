@@ -34,7 +34,6 @@ def command(
     """Measure the share of attention on named regions, or on the hot spots."""
     from gazecast.jobs.inputs import is_one_input
     from gazecast.jobs.regions import regions
-    from gazecast.jobs.regions_many import regions_many
     from gazecast.jobs.result import Result
 
     with progress_bar("Measuring") as progress:
@@ -42,5 +41,7 @@ def command(
         if is_one_input(inputs, given["fps"]):
             result: Result = regions(inputs[0], **given)
         else:
+            from gazecast.jobs.regions_many import regions_many
+
             result = regions_many(inputs, workers=workers, **given)
     print_result(result, json)

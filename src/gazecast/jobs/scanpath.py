@@ -11,7 +11,7 @@ from gazecast.analysis.scanpath import Scanpath, Viewers
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
-from gazecast.jobs.result import Outputs, Result, table_of
+from gazecast.jobs.result import Outputs, Result, Rows
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, TextTable, plain
 from gazecast.jobs.workers import Progress, no_progress
@@ -51,7 +51,9 @@ class ScanpathResult(Result):
 
     def rows(self) -> list[tuple[Any, ...]]:
         """Each fixation's observer, x, y, onset_ms, duration_ms; if recorded, trial and ordinal."""
-        return [row for number, path in enumerate(self.scanpaths, 1) for row in _rows(number, path)]
+        return [
+            row for number, path in enumerate(self.scanpaths, 1) for row in _path_rows(number, path)
+        ]
 
     @property
     def _is_recorded(self) -> bool:
@@ -63,8 +65,11 @@ class ScanpathResult(Result):
 
     def tables(self) -> "dict[str, pl.DataFrame]":
         """`fixations`, in the form of a study's fixations.csv."""
+        return super().tables()
+
+    def _rows(self) -> dict[str, Rows]:
         rows = ((self.input, *row) for row in self.rows())
-        return {"fixations": table_of(rows, ("stimulus", *self._columns))}
+        return {"fixations": (rows, ("stimulus", *self._columns))}
 
     def _draw(self) -> Image:
         credit = f"Simulated by gazecast from {self.model}, seed {self.seed}."
@@ -159,7 +164,7 @@ def _simulated(
     return viewers.scanpaths()
 
 
-def _rows(number: int, path: Scanpath) -> Iterator[tuple[Any, ...]]:
+def _path_rows(number: int, path: Scanpath) -> Iterator[tuple[Any, ...]]:
     columns = path.x, path.y, path.onset_ms, path.duration_ms, path.numbers
     for x, y, onset_ms, duration_ms, ordinal in zip(*plain(columns), strict=True):
         if isinstance(path, RecordedPath):

@@ -7,11 +7,14 @@ import os
 import re
 import shutil
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple, TextIO, TypeAlias
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNWRAPPED_WIDTH = 10_000
+_GAP, _NARROWEST_COLUMN = "   ", 2
 
 
 class TextTable(NamedTuple):
@@ -74,14 +77,34 @@ def as_json(value: object) -> str:
 
 
 def _write_table(content: TextTable, file: TextIO, width: int) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    rows = [[printable(str(cell)) for cell in row] for row in (content.header, *content.rows)]
+    widths = [
+        max(_columns(line) for cell in column for line in cell.split("\n"))
+        for column in zip(*rows, strict=True)
+    ]
+    gaps = len(_GAP) * (len(widths) - 1)
+    while sum(widths) + gaps > width and max(widths) > _NARROWEST_COLUMN:
+        widths[widths.index(max(widths))] -= 1
+    for number, row in enumerate(rows):
+        for parts in zip_longest(*map(_folded, row, widths), fillvalue=""):
+            padded = (p + " " * (w - _columns(p)) for p, w in zip(parts, widths, strict=True))
+            print(_GAP.join(padded).rstrip(), file=file)
+        if number == 0:
+            is_unicode = (file.encoding or "utf").lower().startswith("utf")
+            print(("\u2500" if is_unicode else "-") * (sum(widths) + gaps), file=file)
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title in content.header:
-        table.add_column(Text(printable(title)), overflow="fold")
-    for row in content.rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    Console(file=file, width=width, force_jupyter=False).print(table)
+
+def _folded(cell: str, width: int) -> Iterator[str]:
+    for line in cell.split("\n"):
+        if _columns(line) <= width:
+            yield line
+        else:
+            yield from textwrap.wrap(line, width // max(map(_columns, line)))
+
+
+def _columns(text: str) -> int:
+    """The room that `text` takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(c) in ("W", "F")) for c in spacing)

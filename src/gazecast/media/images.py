@@ -28,6 +28,8 @@ PICTURE_SUFFIXES = frozenset(
 )
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 _STRIP_PIXELS = 1_000_000
+_PNG = (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP)
+"""Quicker than the default, and no larger."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ def encode_picture(pixels: Array, suffix: str = ".png") -> bytes:
         pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
     if suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff"):
         raise GazecastError(f"cannot write a picture as '{suffix}'; use .png or .jpg")
-    encoded, content = cv2.imencode(suffix, pixels)
+    encoded, content = cv2.imencode(suffix, pixels, _PNG * (suffix.lower() == ".png"))
     if not encoded:
         raise GazecastError(f"a picture of shape {pixels.shape} cannot be stored as '{suffix}'")
     return content.tobytes()

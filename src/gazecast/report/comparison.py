@@ -83,11 +83,13 @@ def comparison_picture(
 
 def tinted(image: Image, strength: Map) -> Image:
     """A pale grey copy, blue where `strength` is above zero and orange where below."""
-    pale = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)[:, :, None] * np.float32(0.5) + 122
-    signed = resize(strength.astype(np.float32), (image.shape[0], image.shape[1]))[:, :, None]
+    pale = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) * np.float32(0.5) + 122
+    signed = resize(strength.astype(np.float32), pale.shape)
     opacity = 0.85 * np.tanh(1.6 * np.abs(signed))
-    mixed: Image = pale + opacity * (np.where(signed > 0, GAIN, LOSS) - pale)
-    return mixed.round().astype(np.uint8)
+    tints = (
+        np.where(signed > 0, *np.array(pair, np.float32)) for pair in zip(GAIN, LOSS, strict=True)
+    )
+    return cv2.convertScaleAbs(cv2.merge([pale + opacity * (tint - pale) for tint in tints]))
 
 
 def _lefts(sheet: Sheet, count: int) -> range:

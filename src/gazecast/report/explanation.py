@@ -169,8 +169,8 @@ def _smooth(values: Map, shape: Shape) -> Map:
 def _coloured(signature: Array, shape: Shape) -> Image:
     """Darker where any channel is strong, in the colour of those that are strongest there."""
     colours = np.array([series_colour(channel) for channel in range(len(signature))], np.float32)
-    amounts = np.stack([_smooth(plane, shape) for plane in signature / signature.max()], axis=-1)
-    votes = amounts**3 + 1e-12
-    hue = votes @ colours / votes.sum(axis=-1, keepdims=True)
-    opacity = np.minimum(amounts.max(axis=-1, keepdims=True), 1) ** 0.6
-    return np.asarray(255 + opacity * (hue - 255), dtype=np.uint8)
+    amounts = np.stack([_smooth(plane, shape) for plane in signature / signature.max()])
+    votes = amounts * amounts * amounts + 1e-12
+    hue = np.tensordot(colours.T, votes, 1) / votes.sum(axis=0)
+    opacity = np.clip(amounts.max(axis=0), 1e-9, 1) ** 0.6
+    return cv2.merge(list((255 + opacity * (hue - 255)).astype(np.uint8)))

@@ -1,5 +1,6 @@
 """One channel's blocked dictionary (sections 2.2.3 and 2.4)."""
 
+import cv2
 import numpy as np
 
 from gazecast.arrays import Array
@@ -106,12 +107,16 @@ def shifts(shift_cells: int) -> Array:
     return np.array([(0, 0), *((step, 0) for step in steps), *((0, step) for step in steps)])
 
 
-def as_vectors(maps: Array) -> Array:
-    """Channels x rows x columns, on the last axes, laid out column by column."""
+def as_vectors(maps: Array, margin: int = 0) -> Array:
+    """Channels x rows x columns, on the last axes, laid out column by column between zeros."""
     *others, channels, rows, columns = maps.shape
-    vectors = np.zeros((*others, columns, _PADDED_ROWS, channels), maps.dtype)
-    vectors[..., :rows, :] = maps.swapaxes(-1, -3)
-    return vectors.reshape(*others, columns * _PADDED_ROWS * channels)
+    length = columns * _PADDED_ROWS * channels
+    vectors = np.zeros((*others, length + 2 * margin), maps.dtype)
+    inside = vectors[..., margin : margin + length]
+    by_column = inside.reshape(*others, columns, _PADDED_ROWS, channels, copy=False)
+    for channel in range(channels):  # NumPy is slow when the innermost loop is this short.
+        by_column[..., :rows, channel] = maps[..., channel, :, :].swapaxes(-1, -2)
+    return vectors
 
 
 def as_maps(vectors: Array) -> Array:
@@ -126,7 +131,7 @@ def _shifted_atoms(signatures: Array, moves: Array, group: Indices, copies: Floa
     channels, (x, y) = signatures.shape[1], moves.T
     steps = (x * _PADDED_ROWS + y) * channels
     margin = int(steps.max())
-    patterns = np.pad(as_vectors(signatures.astype(np.int8)), ((0, 0), (margin, margin)))
+    patterns = as_vectors(signatures.astype(np.int8), margin)
 
     def staying(step_x: Array, step_y: Array) -> Array:
         rows, columns = np.indices(GRID)
@@ -138,4 +143,5 @@ def _shifted_atoms(signatures: Array, moves: Array, group: Indices, copies: Floa
     energy = np.tensordot(staying(x, y).astype(np.float32), energy_by_cell, ((1, 2), (1, 2)))
     scale = ((copies > 0) / np.sqrt(np.maximum(energy, 1))).astype(np.float32)
     offset = (margin - steps).astype(np.int32)
-    return Atoms(patterns, np.ascontiguousarray(patterns.T), offset, visible, scale, group, copies)
+    by_value = cv2.transpose(patterns) if len(patterns) else patterns.T.copy()
+    return Atoms(patterns, by_value, offset, visible, scale, group, copies)
