@@ -5,7 +5,7 @@ import math
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -68,6 +68,11 @@ class Selected(Box):
     """An element of a web page. Until the page is asked, its box is the whole stimulus."""
 
     selector: str
+
+
+def rereadable(source: "RegionSource | None") -> "RegionSource | None":
+    """`source`, listed if it is an iterator, for a job that goes over it more than once."""
+    return list(source) if isinstance(source, Iterator) else source
 
 
 def selectors_in(*sources: "RegionSource | None") -> list[str]:

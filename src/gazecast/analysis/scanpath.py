@@ -210,7 +210,8 @@ class Field:
         return values
 
     def _cells_at(self, quantiles: Array) -> Array:
-        return np.searchsorted(self._cumulative[:-1], quantiles * self._cumulative[-1])
+        cells: Array = np.searchsorted(self._cumulative[:-1], quantiles * self._cumulative[-1])
+        return cells
 
 
 def saccade_terms(places: Array, log_lift: Array, recent: Array, made: Array) -> dict[str, Array]:

@@ -3,6 +3,7 @@
 An option is named like the keyword of the Python call that it is passed on to.
 """
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -84,7 +85,7 @@ scheduler = single(
 )
 
 
-def out(files: str, **attributes: Any) -> Any:
+def out(files: str, **attributes: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """`--out`, for a command that can write `files`. It is text, as a Path drops a last slash."""
     text = f"A folder, or one {files} file."
     return single("--out", "-o", metavar="PATH", help=text, **attributes)

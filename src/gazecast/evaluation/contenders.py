@@ -1,10 +1,7 @@
 """The providers that are scored against each other, each under a name of its own."""
 
-import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +16,7 @@ from gazecast.models.registry import ModelSource, load
 from gazecast.study.stimulus import Stimulus
 from gazecast.study.walk import Walk
 from gazecast.vision.resample import resize
+from gazecast.words import told_apart
 
 Contenders: TypeAlias = "ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]"
 """One, several, or several by the names that they are to have."""
@@ -42,8 +40,9 @@ def load_contenders(
                 f"settings such as {name} apply to {kind}, and none is being scored"
             )
     providers = [_with_its_own(provider, settings or {}) for provider in providers]
-    names = names or _told_apart([provider.name for provider in providers], given)
-    return dict(zip(_numbered(names), providers, strict=True))
+    sources = [None] * len(names) or given
+    names = told_apart(names or [one.name for one in providers], sources, [CENTRE, HUMAN])
+    return dict(zip(names, providers, strict=True))
 
 
 def scored_maps(providers: Mapping[str, Provider], stimulus: Stimulus, *, raw: bool) -> Walk[Array]:
@@ -88,22 +87,3 @@ def _densities(
     provider: Provider, frames: Iterable[Frame], times_s: Sequence[float]
 ) -> Iterator[tuple[Frame, Array]]:
     return ((frame, prediction.grid) for frame, prediction in provider.follow(frames, times_s))
-
-
-def _told_apart(names: list[str], given: Sequence[ModelSource]) -> list[str]:
-    """A shared name gains its folder: never a whole path, as results are sent to others."""
-    uses = Counter(names)
-    return [
-        "/".join(Path(one).parts[bool(Path(one).anchor) :][-2:])
-        if uses[name] > 1 and isinstance(one, str | os.PathLike)
-        else name
-        for name, one in zip(names, given, strict=True)
-    ]
-
-
-def _numbered(names: Sequence[str]) -> list[str]:
-    taken = [CENTRE, HUMAN]
-    for name in names:
-        candidates = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 2)))
-        taken.append(next(candidate for candidate in candidates if candidate not in taken))
-    return taken[2:]

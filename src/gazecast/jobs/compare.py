@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gazecast.analysis.alignment import laid_over, per_screen
 from gazecast.analysis.findings import Change, Standing
-from gazecast.analysis.region_input import RegionSource, region_files, selectors_in
+from gazecast.analysis.region_input import RegionSource, region_files, rereadable, selectors_in
 from gazecast.analysis.requirements import Rules, read_prohibitions, read_requirements
 from gazecast.analysis.shapes import Region
 from gazecast.analysis.wording import change_figures, ordinal, points
@@ -26,7 +26,7 @@ from gazecast.jobs.region_shares import (
     share_row,
 )
 from gazecast.jobs.result import Outputs, Rows
-from gazecast.jobs.subject import Source, Subject, scrolling_note, told_apart
+from gazecast.jobs.subject import Source, Subject, scrolling_note
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.verdicts import judge, margins_of_changes
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
@@ -34,6 +34,7 @@ from gazecast.models.base import Model
 from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import Viewport, ViewportSource
 from gazecast.report.comparison import comparison_picture
+from gazecast.words import told_apart
 
 if TYPE_CHECKING:
     import polars as pl
@@ -150,7 +151,7 @@ def compare(
         raise GazecastError(f"give from 2 to {MAX_VERSIONS} versions to compare")
     requirements, prohibitions = read_requirements(require), read_prohibitions(fail_on)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    regions = list(regions) if isinstance(regions, Iterator) else regions
+    regions = rereadable(regions)
     selectors = selectors_in(regions, regions_by_version)
     subjects = [Subject(one, provider, fps, progress, on, selectors).steady() for one in sources]
     assumed = _on_one_screen(subjects)

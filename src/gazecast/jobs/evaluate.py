@@ -19,7 +19,6 @@ from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.evaluating import Evaluating
 from gazecast.jobs.result import Outputs, Result
 from gazecast.jobs.score_text import score_tables
-from gazecast.jobs.subject import told_apart
 from gazecast.jobs.text import Block, plain
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.models.registry import Where
@@ -27,6 +26,7 @@ from gazecast.report.cases import Extremes
 from gazecast.study.folder import StudySource, load_study
 from gazecast.study.stimulus import Stimulus
 from gazecast.study.study import Study
+from gazecast.words import told_apart
 
 _NAMES = {"scores": "scores.csv", "json": "summary.json", "page": "report.html"}
 

@@ -15,7 +15,12 @@ from gazecast.analysis.levels import Hits, Levels, LevelTest
 from gazecast.analysis.model_values import ModelValues, model_values
 from gazecast.analysis.multimatch import DIMENSIONS, MOST_FIXATIONS
 from gazecast.analysis.permutation import ALPHA
-from gazecast.analysis.region_input import RegionSource, read_study_regions, region_files
+from gazecast.analysis.region_input import (
+    RegionSource,
+    read_study_regions,
+    region_files,
+    rereadable,
+)
 from gazecast.analysis.wording import percent, points
 from gazecast.arrays import Array, Image, Map
 from gazecast.errors import GazecastError, option
@@ -166,7 +171,7 @@ def measure(
     if not any(len(stimulus.fixations) for stimulus in chosen):
         raise GazecastError(f"{chosen.path}: has no fixations to measure, as in a study of maps")
     providers = load_contenders(models) if models else {}
-    regions = list(regions) if isinstance(regions, Iterator) else regions
+    regions = rereadable(regions)
     shapes = read_study_regions(_WHOLE if regions is None else regions, whole.stimuli)
     # Labels take a quarter of the memory of text.
     table = chosen.table(with_dropped=True).cast({pl.String: pl.Categorical})

@@ -1,9 +1,8 @@
 """`regions`: the share of attention on each part of a picture or video."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from gazecast.analysis.region_input import RegionSource, region_files, selectors_in
+from gazecast.analysis.region_input import RegionSource, region_files, rereadable, selectors_in
 from gazecast.analysis.requirements import Rules, read_requirements
 from gazecast.files import PathLike
 from gazecast.jobs.choosing import regions_on
@@ -45,7 +44,7 @@ def regions(
     """
     requirements = read_requirements(require)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    regions = list(regions) if isinstance(regions, Iterator) else regions
+    regions = rereadable(regions)
     subject = Subject(source, provider, fps, progress, on, selectors_in(regions)).steady()
     inputs = [*subject.inputs, *inputs_in(errors_from, *region_files(regions))]
     outputs = outputs_for(subject, inputs, hot_spots=regions is None and not on)

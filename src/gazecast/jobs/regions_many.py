@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gazecast.analysis.findings import RegionShare
 from gazecast.analysis.intervals import Kind, Margins
-from gazecast.analysis.region_input import RegionSource, region_files, selectors_in
+from gazecast.analysis.region_input import RegionSource, region_files, rereadable, selectors_in
 from gazecast.analysis.requirements import Check, Requirement, Rules, read_requirements
 from gazecast.files import PathLike
 from gazecast.jobs.batch import Batch, BatchJob, Done, Task, Work
@@ -95,7 +95,7 @@ def regions_many(
     """
     check_first_fixations(first_fixations)
     provider = load(model, where=None if errors_from else where, viewport=viewport)
-    regions = list(regions) if isinstance(regions, Iterator) else regions
+    regions = rereadable(regions)
     work = _MeasuringRegions(
         provider,
         None if fps is None else checked_fps(fps),

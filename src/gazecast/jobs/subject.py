@@ -156,16 +156,3 @@ def name_of(medium: Still | Clip) -> str:
 def paths_of(medium: Still | Clip) -> list[Path]:
     """Its file or its folder of frames, if it has one, as inputs for a `Destination`."""
     return [medium.path.absolute()] if medium.path else []
-
-
-def told_apart(names: Sequence[str], paths: Sequence[Path | None]) -> list[str]:
-    """`names`; those that are shared gain their folder or else a number, never a whole path."""
-    longer = [
-        f"{path.resolve().parent.name}/{name}".lstrip("/")
-        if path and names.count(name) > 1
-        else name
-        for name, path in zip(names, paths, strict=True)
-    ]
-    if len(set(longer)) == len(longer):
-        return longer
-    return [f"{name} {number}" for number, name in enumerate(names, 1)]

@@ -173,4 +173,4 @@ def _coloured(signature: Array, shape: Shape) -> Image:
     votes = amounts * amounts * amounts + 1e-12
     hue = np.tensordot(colours.T, votes, 1) / votes.sum(axis=0)
     opacity = np.clip(amounts.max(axis=0), 1e-9, 1) ** 0.6
-    return cv2.merge(list((255 + opacity * (hue - 255)).astype(np.uint8)))
+    return np.dstack(255 + opacity * (hue - 255)).astype(np.uint8)

@@ -143,5 +143,5 @@ def _shifted_atoms(signatures: Array, moves: Array, group: Indices, copies: Floa
     energy = np.tensordot(staying(x, y).astype(np.float32), energy_by_cell, ((1, 2), (1, 2)))
     scale = ((copies > 0) / np.sqrt(np.maximum(energy, 1))).astype(np.float32)
     offset = (margin - steps).astype(np.int32)
-    by_value = cv2.transpose(patterns) if len(patterns) else patterns.T.copy()
+    by_value: Array = cv2.transpose(patterns) if len(patterns) else patterns.T.copy()
     return Atoms(patterns, by_value, offset, visible, scale, group, copies)
