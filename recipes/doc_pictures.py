@@ -106,9 +106,14 @@ def draw():
         explained = read("photo_explanation.png")
         save("explain.jpg", explained[: round(0.7 * explained.shape[1])], 800)
     strips = list(crop_strips())
-    save("crop.jpg", row(*strips[0], *strips[-1]))
+    titles = "The first frame's heat and window", "Its cut", "The last frame's", "Its cut"
+    save("crop.jpg", row(*map(titled, (*strips[0], *strips[-1]), titles)))
     frame = frames_of("clip.mp4")[0]
-    save("encode.jpg", row(frame, offsets(frame)), 800)
+    save(
+        "encode.jpg",
+        row(titled(frame, "A frame"), titled(offsets(frame), "Its quantiser: white is finest")),
+        800,
+    )
     save("levels.jpg", read(min(Path("measures/levels").iterdir())))
     explorer, report = screenshots()
     save("page.jpg", explorer)

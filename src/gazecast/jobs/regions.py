@@ -34,7 +34,7 @@ def regions(
 
     Intervals come from the model's shipped errors, or from those on the study `errors_from`.
     `where` chooses a part of that study, or of a study that is the model.
-    `viewport` is as for `load`, and `on`, such as "page.png@1100,120", puts the picture on a page.
+    `viewport` is as for `load`, and `on`, such as `page.png@1100,120`, puts the picture on a page.
     `require`, such as "button>=5%", fills the result's `checks` and `passed`.
     `out` takes a picture and tables.
 
