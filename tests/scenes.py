@@ -1,11 +1,13 @@
 """Pictures, clips and studies with known answers."""
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
 import av
 import cv2
 import numpy as np
+import pytest
 from skimage import data
 
 from gazecast.media.images import save_picture
@@ -35,6 +37,14 @@ def peak(values):
 
 def correlation(first, second):
     return np.corrcoef(np.ravel(first), np.ravel(second))[0, 1]
+
+
+def symlink(path, target):
+    """Make `path` a link, or skip the test where the user may not, as is usual on Windows."""
+    with suppress(OSError):
+        path.symlink_to(target, target.is_dir())
+    if not path.is_symlink():
+        pytest.skip("symbolic links cannot be made")
 
 
 def write_clip(

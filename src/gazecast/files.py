@@ -24,7 +24,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a hidden path of the same name, which becomes `path` only if the block succeeds."""
     with workspace(path.parent) as hidden:
         yield hidden / path.name
-        (hidden / path.name).replace(path)
+        move_over(hidden / path.name, path)
 
 
 @contextmanager
@@ -53,9 +53,8 @@ def workspace(folder: Path) -> Iterator[Path]:
 def file_state(path: Path) -> tuple[int, ...]:
     """Changes whenever the file does."""
     status = path.stat()
-    # The change time catches a replacement that keeps the old size and modification time. On
-    # Windows it is the time of creation, and so catches no edit.
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    # The change time catches a replacement that keeps the old size and modification time.
+    return status.st_size, status.st_mtime_ns, _change_time(path, status), status.st_ino
 
 
 def clear_leftovers(folder: Path) -> None:
@@ -69,12 +68,47 @@ def clear_leftovers(folder: Path) -> None:
 
 
 if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    import stat
+    import time
+
+    # Nobody else can read a locked byte, so it lies past the end of the file.
+    _LOCKED_BYTE = 2**31 - 2
+    _LOCK_TRIES = 200
 
     def lock(file: IO[bytes]) -> None:
-        """Nothing more is needed here, where an open file cannot be deleted."""
+        """Wait for the lock on a file opened for appending, which is not atomic here."""
+        file.seek(_LOCKED_BYTE)
+        for _ in range(_LOCK_TRIES):
+            with suppress(OSError):
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+                return
+            time.sleep(0.01)
+
+    def move_over(new: Path, old: Path) -> None:
+        """As `Path.replace`, also where `old` is read-only."""
+        if old.is_file() and not old.is_symlink():
+            old.chmod(stat.S_IWRITE)
+        try:
+            new.replace(old)
+        except PermissionError:
+            raise GazecastError(
+                f"{old}: cannot be replaced; close any program that has it open"
+            ) from None
+
+    def _change_time(path: Path, status: os.stat_result) -> int:
+        """Here `st_ctime` is the time of creation. The fourth field of FILE_BASIC_INFO is right."""
+        fields = (ctypes.c_int64 * 5)()
+        with suppress(OSError), path.open("rb", buffering=0) as file:
+            handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+            ask = ctypes.windll.kernel32.GetFileInformationByHandleEx
+            ask(handle, 0, fields, ctypes.sizeof(fields))
+        return int(fields[3]) or status.st_ctime_ns
 
     def _remove_unless_locked(home: Path) -> None:
-        (home / "lock").unlink()
+        # An open file cannot be deleted. The lock is made first, so a live run never lacks it.
+        (home / "lock").unlink(missing_ok=(home / "new").exists())
         shutil.rmtree(home)
 
 else:
@@ -84,6 +118,13 @@ else:
         """Wait for the lock on `file`, which lasts until it is closed or the process dies."""
         with suppress(OSError):  # Some network file systems have no locks.
             fcntl.flock(file, fcntl.LOCK_EX)
+
+    def move_over(new: Path, old: Path) -> None:
+        """As `Path.replace`."""
+        new.replace(old)
+
+    def _change_time(path: Path, status: os.stat_result) -> int:
+        return status.st_ctime_ns
 
     def _remove_unless_locked(home: Path) -> None:
         with (home / "lock").open("ab") as guard:

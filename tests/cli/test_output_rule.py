@@ -17,7 +17,7 @@ from gazecast.jobs import destination
 from gazecast.jobs.ledger import LEDGER_NAME
 from gazecast.media.images import save_picture
 
-from scenes import photo, write_clip, write_study
+from scenes import photo, symlink, write_clip, write_study
 
 ARGUMENTS = {
     "source": "a.png",
@@ -131,7 +131,7 @@ def test_the_users_files_stay_and_the_refusal_comes_before_the_work(write, kind,
         if kind == "read-only":
             path.chmod(0o444)
         elif kind == "link":
-            path.symlink_to(path.rename(f"my {path.name}").absolute())
+            symlink(path, path.rename(f"my {path.name}").absolute())
         else:
             path.write_text("mine")
     if kind == "foreign":
@@ -159,7 +159,7 @@ def test_a_file_that_appears_during_the_work_stays(write, monkeypatch):
     assert write("out").status == 1 and path.read_text() == "mine"
 
 
-@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
+@pytest.mark.parametrize("link", [symlink, Path.hardlink_to])
 def test_an_input_stays_under_any_name_even_on_request(write, link):
     first = LINES[write.name].split()[1]
     if first.startswith("-"):

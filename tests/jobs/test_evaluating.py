@@ -11,7 +11,7 @@ from gazecast.jobs.evaluating import SCORES_FOLDER
 from gazecast.jobs.ledger import LEDGER_NAME
 from gazecast.media.images import save_picture
 
-from scenes import photo, write_study
+from scenes import photo, symlink, write_study
 
 QUICK = {"models": "center", "metrics": "nss,sauc,ig", "out": "scores.csv", "workers": 1}
 
@@ -24,6 +24,12 @@ def lab(tmp_path, monkeypatch):
 
 def evaluate(**changes):
     return gazecast.evaluate("lab", **QUICK | changes)
+
+
+def write_maps(folder):
+    folder.mkdir()
+    for index in range(3):
+        np.save(folder / f"{index}.npy", np.eye(9))
 
 
 def replace_in(path, old, new):
@@ -84,23 +90,28 @@ def test_a_split_has_other_negatives_than_the_whole():
         (lambda: Path("lab/stimuli.csv").write_text("stimulus,sigma_px\n0.png,3"), 0),
         (lambda: save_picture(photo(), Path("lab/stimuli/1.png")), 2),
         (lambda: gazecast.load("center", sigma=0.1).save("mine.gazecast"), 0),
-        (lambda: np.save("real/0.npy", np.eye(9)[::-1]), 0),
+        (lambda: np.save("maps/0.npy", np.eye(9)[::-1]), 0),
     ],
     ids=["observer", "fixation", "blur", "picture", "model", "map"],
 )
 def test_nothing_changed_is_resumed_from(change, unchanged):
     gazecast.load("center").save("mine.gazecast")
-    for folder in ("real", "maps"):
-        Path(folder).mkdir()
-    for index in range(3):
-        np.save(f"real/{index}.npy", np.eye(9))
-    Path("maps/lab").symlink_to(Path("real").absolute(), target_is_directory=True)
+    write_maps(Path("maps"))
     models = ["mine.gazecast", "maps"]
     evaluate(models=models)
     change()
     again = evaluate(models=models)
     assert again.resumed == unchanged
     assert again.table().equals(evaluate(models=models, out=None).table())
+
+
+def test_a_changed_map_shows_through_a_link():
+    write_maps(Path("real"))
+    Path("maps").mkdir()
+    symlink(Path("maps/lab"), Path("real").absolute())
+    evaluate(models="maps")
+    np.save("real/0.npy", np.eye(9)[::-1])
+    assert evaluate(models="maps").resumed == 0
 
 
 def test_a_function_is_never_resumed_from():

@@ -87,7 +87,7 @@ def test_folders_are_pictures_unless_a_frame_rate_is_given(tmp_path):
 
 
 def test_inputs_with_one_stem_get_their_own_outputs(tmp_path):
-    inputs = pictures(tmp_path, "a/1.jpg", "b/1.jpg", "1.png", "c/x.png", "c/X.PNG", "a_1.png")
+    inputs = pictures(tmp_path, "a/1.jpg", "b/1.jpg", "1.png", "c/x.png", "d/c/X.PNG", "a_1.png")
     assert (
         len(run([*inputs, inputs[0]]).written) == len(set(contents(tmp_path / "out").values())) == 6
     )
@@ -110,7 +110,9 @@ def test_bad_inputs_are_named_and_the_rest_are_done(tmp_path, cli):
         (tmp_path / name).write_text("hello")
     (tmp_path / "empty").mkdir()
     status, out, err = cli("predict", "in", "empty", "absent.png", "-m", "gamma", "--json")
-    assert status == 1 and json.loads(out)["written"] == ["gazecast-out/good_overlay.png"]
+    assert status == 1 and json.loads(out)["written"] == [
+        os.path.normpath("gazecast-out/good_overlay.png")
+    ]
     for name in ("cut.jpg", "text.png", "text.mp4", "text.gif", "empty", "absent.png"):
         assert name in err
     assert "Traceback" not in err and list(contents(tmp_path / "gazecast-out")) == [

@@ -2,13 +2,19 @@ import shutil
 
 import pytest
 
+from gazecast import GazecastError
+from gazecast.media.browser import chromium_path
+
 
 @pytest.fixture(scope="session")
 def browser():
-    """Headless Chromium: the one on PATH, or else Playwright's own."""
+    """Headless Chromium: the one that draws web pages, or else Playwright's own."""
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        try:
+            path = chromium_path()
+        except GazecastError:
+            path = None
         if not path and not shutil.which(driver.chromium.executable_path):
             pytest.skip("Chromium is not installed")
         launched = driver.chromium.launch(executable_path=path)

@@ -3,7 +3,9 @@
 An option is named like the keyword of the Python call that it is passed on to.
 """
 
-from collections.abc import Callable
+import glob
+import os
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,7 +22,7 @@ flag = partial(click.option, is_flag=True)
 # Both give a list. A repeatable option that is absent gives None, as in the Python calls.
 repeatable = partial(click.option, multiple=True, callback=lambda _c, _p, given: [*given] or None)
 arguments = partial(
-    click.argument, nargs=-1, required=True, callback=lambda _c, _p, given: [*given]
+    click.argument, nargs=-1, required=True, callback=lambda _c, _p, given: _expanded(given)
 )
 
 # Text, since a Path would drop the slashes of an address.
@@ -89,6 +91,19 @@ def out(files: str, **attributes: Any) -> Callable[[Callable[..., None]], Callab
     """`--out`, for a command that can write `files`. It is text, as a Path drops a last slash."""
     text = f"A folder, or one {files} file."
     return single("--out", "-o", metavar="PATH", help=text, **attributes)
+
+
+def _expanded(given: Iterable[str | Path]) -> list[str | Path]:
+    """With each pattern of * and ? replaced by its files, which no shell of Windows does.
+
+    Click's own way would also rewrite the values of options, and names such as `shot[1].png`.
+    """
+    found: list[str | Path] = []
+    for one in given:
+        is_pattern = {*"*?"} & {*str(one)} and "://" not in str(one) and not os.path.lexists(one)
+        files = glob.glob(str(one).replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        found += map(type(one), sorted(files) or [one])
+    return found
 
 
 def parse_settings(assignments: list[str] | None) -> dict[str, str]:

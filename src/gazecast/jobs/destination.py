@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gazecast.errors import GazecastError, option
-from gazecast.files import DEFAULT_OUT, PathLike, clear_leftovers, workspace
+from gazecast.file_names import folded
+from gazecast.files import DEFAULT_OUT, PathLike, clear_leftovers, move_over, workspace
 from gazecast.jobs.ledger import Ledger, digest_of
 from gazecast.media.documents import file_of
 from gazecast.media.images import PICTURE_SUFFIXES
@@ -126,7 +127,7 @@ class Destination:
             digest = digest_of(staged)
             self.check(path)
             self.record(path, origin, digest)
-            staged.replace(path)
+            move_over(staged, path)
 
     def record(self, path: Path, origin: str, digest: str) -> None:
         """Note what is about to become `path`."""
@@ -157,11 +158,11 @@ class Destination:
         return self._ledgers.get(folder) or self._ledgers.setdefault(folder, Ledger(folder))
 
     @once
-    def _given(self) -> set[tuple[int, int]]:
+    def _given(self) -> set[object]:
         return set(filter(None, map(_identity, self._inputs)))
 
     @once
-    def _inside_given(self) -> set[tuple[int, int]]:
+    def _inside_given(self) -> set[object]:
         entries = (entry for path in self._inputs if path.is_dir() for entry in path.iterdir())
         read = (entry for entry in entries if entry.suffix.lower() in _READ_FROM_FOLDERS)
         return set(filter(None, map(_identity, read)))
@@ -207,14 +208,15 @@ def _names_a_file(out: str) -> bool:
     return not is_folder and Path(out).suffix.lower() in _KNOWN_SUFFIXES
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _identity(path: Path) -> object:
     """The same for every link to a file, and every spelling of its name."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_dev, status.st_ino
+    # Some network and cloud drives on Windows give every file the number 0.
+    return (status.st_dev, status.st_ino) if status.st_ino else _spelling(path)
 
 
 def _spelling(path: Path) -> str:
-    return os.path.realpath(path).casefold()
+    return folded(os.path.realpath(path))

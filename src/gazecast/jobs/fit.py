@@ -11,6 +11,7 @@ import polars as pl
 from gazecast.errors import GazecastError, option
 from gazecast.evaluation import Scores, score
 from gazecast.evaluation.statistics import Estimate, t_interval
+from gazecast.file_names import portable
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.evaluate import Evaluation, load_studies
@@ -147,7 +148,7 @@ def fit(
     if out is not None:
         stock.check_savable()
     inputs = inputs_in(*(study.path for study in loaded), *stock.files)
-    usual_name = f"{loaded[0].name}_{stock.name}{SUFFIX}".replace("/", "_")
+    usual_name = portable(f"{loaded[0].name}_{stock.name}{SUFFIX}")
     parts = [_divide(study, split, holdout, stock) for study in loaded]
     held_out = [stimulus for _, own in parts for stimulus in own]
     training = without_copies_of(held_out, [stimulus for own, _ in parts for stimulus in own])

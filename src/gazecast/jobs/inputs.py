@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from gazecast.errors import GazecastError
+from gazecast.file_names import folded
 from gazecast.files import PathLike, file_state
 from gazecast.media.documents import (
     file_of,
@@ -153,17 +154,17 @@ def with_distinct_stems(inputs: list[Input], is_free: Callable[[Input], bool]) -
     `a/1.jpg` and `b/1.jpg` become `a_1` and `b_1`; `1.jpg` and `1.png`, `1_jpg` and `1_png`.
     """
     spellings = [_spellings(item) for item in inputs]
-    uses = Counter(str(stem).casefold() for stems in spellings for stem in set(stems))
+    uses = Counter(folded(stem) for stems in spellings for stem in set(stems))
     taken: set[str] = set()
     renamed = []
     for item, stems in zip(inputs, spellings, strict=True):
-        unshared = [stem for stem in stems if uses[str(stem).casefold()] == 1]
+        unshared = [stem for stem in stems if uses[folded(stem)] == 1]
         stem = first = unshared[0] if unshared else stems[0]
         number = 1
-        while str(stem).casefold() in taken or not is_free(replace(item, stem=stem)):
+        while folded(stem) in taken or not is_free(replace(item, stem=stem)):
             number += 1
             stem = first.with_name(f"{first.name}_{number}")
-        taken.add(str(stem).casefold())
+        taken.add(folded(stem))
         renamed.append(replace(item, stem=stem))
     return renamed
 

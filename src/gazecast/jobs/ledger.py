@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import os
 import threading
 from contextlib import suppress
 from pathlib import Path
 
+from gazecast.file_names import folded
 from gazecast.files import lock
 
 LEDGER_NAME = ".gazecast-done"
@@ -32,7 +32,7 @@ class Ledger:
         """Each content that `name` was written with, and the origins that gave it."""
         with _ONE_THREAD_AT_A_TIME:
             self._catch_up()
-            return dict(self._origins.get(name, {}))
+            return dict(self._origins.get(_key(name), {}))
 
     def content(self, name: str, origin: str) -> str | None:
         """What `name` was first written with from `origin`."""
@@ -57,8 +57,13 @@ class Ledger:
             for line in news.splitlines():
                 with suppress(ValueError, TypeError, AttributeError):
                     name, origin, state = json.loads(line)
-                    states = self._origins.setdefault(name.replace(os.sep, "/"), {})
+                    states = self._origins.setdefault(_key(name), {})
                     states.setdefault(state, set()).add(origin)
+
+
+def _key(name: str) -> str:
+    """A folder may be copied to another system. Names that this merges still differ in content."""
+    return folded(name.replace("\\", "/"))
 
 
 def digest_of(path: Path) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from gazecast.errors import GazecastError
+from gazecast.file_names import portable
 from gazecast.files import PathLike, workspace
 from gazecast.jobs.importing import import_options
 from gazecast.jobs.key_file import KeyFile
@@ -141,7 +142,8 @@ def _as_series(values: Any) -> pl.Series:
 def _gather(stimuli: Mapping[Any, PictureSource], folder: Path) -> Path:
     for key, source in stimuli.items():
         name = str(key)
-        if not name or name.startswith(".") or "/" in name or "\\" in name:
+        is_barred = os.name == "nt" and name != portable(name)
+        if not name or name.startswith(".") or "/" in name or "\\" in name or is_barred:
             raise GazecastError(f"{name!r} cannot be the name of a file; choose a plain name.")
         is_path = isinstance(source, str | os.PathLike)
         path = Path(source) if isinstance(source, str | os.PathLike) else Path("array.png")

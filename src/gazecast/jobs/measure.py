@@ -25,6 +25,7 @@ from gazecast.analysis.wording import percent, points
 from gazecast.arrays import Array, Image, Map
 from gazecast.errors import GazecastError, option
 from gazecast.evaluation.contenders import Contenders, load_contenders
+from gazecast.file_names import folded, portable
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.measure_tables import SIMILARITIES, TidyTables
@@ -232,8 +233,8 @@ def _names(levels: Levels | None) -> dict[str, str]:
         return names | {"scanpaths": "scanpaths.png"}
     names |= {"tests": "tests.csv", "picture": "levels.png", "scanpaths": "scanpaths.png"}
     scenes = list(levels.scenes)[:MOST_SCENE_FILES]
-    stems = [re.sub(r"[^\w-]+", "_", without_suffix(scene))[:100] for scene in scenes]
-    if len({stem.casefold() for stem in stems}) < len(stems):
+    stems = [portable(re.sub(r"[^\w-]+", "_", without_suffix(scene))[:100]) for scene in scenes]
+    if len(set(map(folded, stems))) < len(stems):
         stems = [f"{number}_{stem}" for number, stem in enumerate(stems, 1)]
     return names | {_SCENE + a: f"levels/{b}.png" for a, b in zip(scenes, stems, strict=True)}
 

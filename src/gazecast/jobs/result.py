@@ -112,7 +112,7 @@ class Result:
             save_picture(self.picture(), path)
         elif kind in ("page", "json"):
             text = self.page() if kind == "page" else self.to_json()
-            path.write_text(text, "utf-8", errors="replace")
+            path.write_text(text, "utf-8", errors="replace", newline="")
         elif kind in (small := self._rows()):
             write_rows(*small[kind], path)
         else:

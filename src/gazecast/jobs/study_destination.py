@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from gazecast.errors import GazecastError
-from gazecast.files import PathLike, atomic_path, clear_leftovers, workspace
+from gazecast.files import PathLike, atomic_path, clear_leftovers, move_over, workspace
 from gazecast.jobs.destination import Destination, check_folder, inputs_in
 from gazecast.jobs.ledger import LEDGER_NAME, Ledger, digest_of
 from gazecast.media.sources import is_media_file, pictures_in, visible_entries
@@ -117,7 +117,7 @@ class StudyDestination:
         for name in names:
             if (new / name).exists():
                 (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (new / name).replace(self.folder / name)
+                move_over(new / name, self.folder / name)
 
     def _old_facts(self) -> pl.DataFrame:
         """The old stimuli.csv, less what only an import ever filled in."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from gazecast.arrays import Map
 from gazecast.errors import GazecastError
+from gazecast.file_names import folded
 from gazecast.files import PathLike
 from gazecast.jobs.batch import Batch, BatchJob
 from gazecast.jobs.destination import Destination, inputs_in
@@ -58,7 +59,7 @@ def export_tuebingen(
             entry.name.casefold() == _CAT2000_SAMPLE_MAPS or is_clip(entry) != entry.is_dir()
         ),
     )
-    for stem, uses in Counter(str(item.stem).casefold() for item in items).most_common(1):
+    for stem, uses in Counter(folded(item.stem) for item in items).most_common(1):
         if uses > 1:
             raise GazecastError(f"two pictures are named '{stem}', and the benchmark goes by name")
     provider = load(model)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from typing import TypeAlias, TypeVar
 
@@ -69,13 +69,20 @@ def in_parallel(
             for item in items:
                 pending.append(pool.submit(work, item))
                 if len(pending) > 2 * count:
-                    yield pending.popleft().result()
+                    yield _awaited(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield _awaited(pending.popleft())
         finally:
             if stop:
                 stop.set()
             pool.shutdown(cancel_futures=True)
+
+
+def _awaited(future: Future[R]) -> R:
+    # On Windows, Ctrl-C is not heard until a wait ends.
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
 
 
 class _NoLibraryThreads:

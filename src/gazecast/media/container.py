@@ -1,8 +1,12 @@
 """Opening a video file or pipe, and finding the picture in it."""
 
+import io
+import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, BinaryIO, TypeAlias, cast
 
 import av
@@ -43,11 +47,18 @@ def opened_video(path: Path) -> Iterator[InputContainer]:
 
 def opened_pipe(pipe: BinaryIO) -> InputContainer:
     """Open a stream of bytes that can be read once."""
-    # A buffered reader would wait until it had a whole buffer.
-    unbuffered = getattr(pipe, "raw", pipe)
     with explained(PIPE_NAME):
         options = _OPTIONS | _PIPE_OPTIONS
-        return cast("InputContainer", av.open(unbuffered, "r", options=options, **_LENIENT_TAGS))
+        return cast("InputContainer", av.open(bare(pipe), "r", options=options, **_LENIENT_TAGS))
+
+
+def bare(pipe: BinaryIO) -> Any:
+    """A stream as FFmpeg is to have it: without the buffer, which would wait until it was full."""
+    raw = getattr(pipe, "raw", pipe)
+    if isinstance(raw, io.FileIO) and stat.S_ISFIFO(os.fstat(raw.fileno()).st_mode):
+        # On Windows a pipe claims that it can seek, and a seek then does nothing.
+        return SimpleNamespace(read=raw.read, write=raw.write)
+    return raw
 
 
 @contextmanager

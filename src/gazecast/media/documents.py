@@ -8,6 +8,8 @@ import re
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
+from gazecast.file_names import portable
+
 DRAWING_SUFFIXES = frozenset({".pdf", ".svg"})
 HTML_SUFFIXES = frozenset({".html", ".htm"})
 _PART = re.compile(r"(?i)(.+\.(?:pdf(?=#[^.]*$)|html?))#(.*)")
@@ -52,7 +54,7 @@ def without_login(address: str) -> str:
 def stem_of(source: str | PurePath) -> str:
     """The start of its outputs' names, such as `deck_page3` or `example.com_pricing`."""
     if is_address(source):
-        return _plain(unquote(without_login(str(source)).partition("://")[2]))
+        return portable(_plain(unquote(without_login(str(source)).partition("://")[2])))
     file, part = split_part(Path(source))
     if not part:
         return file.stem

@@ -16,7 +16,7 @@ from gazecast.arrays import Array, Map
 from gazecast.errors import GazecastError
 from gazecast.files import atomic_path
 from gazecast.media.clips import Clip
-from gazecast.media.container import PIPE_NAME, Packet
+from gazecast.media.container import PIPE_NAME, Packet, bare
 from gazecast.media.encoding import CODECS, Encoding
 from gazecast.media.hdr import Colours
 from gazecast.media.interest import InterestMarker
@@ -62,7 +62,7 @@ def write_video(
             name, place = str(target), str(stack.enter_context(atomic_path(target)).absolute())
             opening: dict[str, Any] = {"file": place, "container_options": _FILE_OPTIONS}
         else:
-            name, pipe = PIPE_NAME, getattr(target, "raw", target)
+            name, pipe = PIPE_NAME, bare(target)
             opening = {"file": pipe, "format": "matroska", "container_options": _PIPE_OPTIONS}
         contents = stack.enter_context(source.contents()) if isinstance(source, Video) else None
         try:

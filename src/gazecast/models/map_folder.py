@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
+from gazecast.file_names import folded
 from gazecast.media.clips import Clip
 from gazecast.media.documents import stem_of
 from gazecast.media.images import PICTURE_SUFFIXES
@@ -86,14 +87,14 @@ class FolderMaps(Provider):
         listing, name = self._listing(place if place.is_dir() else self._folder), path.name
         endings = _CLIP_ENDINGS if is_clip(path) else _STILL_ENDINGS
         stems = name, name if path.is_dir() else stem_of(path)
-        found = (listing.get((stem + ending).casefold()) for stem in stems for ending in endings)
+        found = (listing.get(folded(stem + ending)) for stem in stems for ending in endings)
         # A picture in the folder is not its own map.
         return next((file for file in found if file and file.resolve() != path.resolve()), None)
 
     def _listing(self, place: Path) -> dict[str, Path]:
         if place not in self._listings:
             entries = visible_entries(place)
-            self._listings[place] = {e.name.casefold() + "/" * e.is_dir(): e for e in entries}
+            self._listings[place] = {folded(e.name) + "/" * e.is_dir(): e for e in entries}
         return self._listings[place]
 
     def _none_for(self, what: str, path: Path) -> GazecastError:

@@ -30,6 +30,6 @@ def write_html(template: str, path: Path, /, **values: object) -> None:
     """Write such a page."""
     with (
         atomic_path(path) as partial,
-        partial.open("w", encoding="utf-8", errors="replace") as file,
+        partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
         file.writelines(render_html(template, **values))

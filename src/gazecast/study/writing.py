@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from gazecast.file_names import folded
 from gazecast.media.clips import FrameFolder
 from gazecast.media.documents import stored_name
 from gazecast.media.sources import natural_key
@@ -47,7 +48,7 @@ def write_study(
     write_table(facts.with_columns(pl.col("px_per_degree").round(3)), folder / "stimuli.csv")
     # A JSON string is also a TOML string.
     lines = [f"{key} = {msgspec.json.encode(text).decode()}\n" for key, text in about.items()]
-    (folder / "study.toml").write_text("".join(lines), "utf-8")
+    (folder / "study.toml").write_text("".join(lines), "utf-8", newline="")
     return names
 
 
@@ -87,10 +88,10 @@ def _study_names(stimuli: Iterable[StimulusFile]) -> dict[StimulusFile, str]:
     for media in sorted(stimuli, key=lambda media: natural_key(media.name)):
         plain = PurePosixPath(stored_name(media.name.replace("/", "_").strip()))
         name, copy = plain.name, 1
-        while name.casefold() in taken:
+        while folded(name) in taken:
             copy += 1
             name = f"{plain.stem}_{copy}{plain.suffix}"
-        taken.add(name.casefold())
+        taken.add(folded(name))
         names[media] = name
     return names
 

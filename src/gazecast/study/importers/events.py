@@ -1,6 +1,5 @@
 """Tables beside the gaze: of trials, of observers, or of messages."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from gazecast.errors import GazecastError, option
+from gazecast.file_names import below_common_folder
 from gazecast.media.sources import visible_entries
 from gazecast.study.importers import timing
 from gazecast.study.importers.formats import EVENT_COLUMNS
@@ -88,7 +88,7 @@ class EventTables:
     ) -> None:
         self._options, self._tally = options, tally
         self._tables = _pooled([_read(path, options) for path in event_files(options.events)])
-        self._root = os.path.commonpath([Path(one.whose).parent for one in recordings])
+        self._files = below_common_folder([Path(one.whose) for one in recordings])
         self._is_one_file = len(recordings) == 1
         self._used: set[Path] = set()
         self._lacking: dict[Path, int] = defaultdict(int)
@@ -185,7 +185,7 @@ class EventTables:
         places = defaultdict(list)
         for at, trial in enumerate(trials):
             places[trial.observer].append(at)
-        file = os.path.relpath(recording.whose, self._root)
+        file = self._files[Path(recording.whose)]
         for observer, own in places.items():
             if "observer" not in table.rows.columns:
                 yield table.rows, own

@@ -1,6 +1,5 @@
 """Finding each trial's stimulus and observer."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gazecast.errors import GazecastError, option
+from gazecast.file_names import below_common_folder
 from gazecast.study.importers.options import ImportOptions, column_option
 from gazecast.study.importers.recording import Gaze, Recording, Trial
 from gazecast.study.importers.stimuli import StimulusFile, StimulusFolder, child
@@ -41,7 +41,7 @@ def match(
 ) -> list[Showing]:
     """Pair the trials with their stimuli. Those whose stimulus is missing are counted."""
     opened: dict[Path, StimulusFolder] = {}
-    root = os.path.commonpath([Path(recording.whose).parent for recording in recordings])
+    labels = below_common_folder([Path(recording.whose) for recording in recordings])
     showings: list[Showing] = []
     missing: dict[str, None] = {}
     for recording in filter(lambda recording: recording.trials, recordings):
@@ -51,7 +51,7 @@ def match(
             depth = 0 if folder is beside else _FOLDER_DEPTH
             opened[folder] = StimulusFolder(folder, depth=depth, fps=options.fps)
         available = opened[folder]
-        label = Path(os.path.relpath(recording.whose, root)).as_posix()
+        label = labels[Path(recording.whose)]
         unnamed = None
         if not options.stimulus and all(trial.stimulus is None for trial in recording.trials):
             unnamed, label = _stimulus_of_file(recording, label, available, bool(stimuli), tally)
