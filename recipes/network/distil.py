@@ -19,10 +19,8 @@ from network.views import degraded, random_warp, warped, warped_basis, warped_de
 
 INPUT_PIXELS = 384 * 288
 PICTURES_PER_STEP = 7
-TWINS_PER_STEP = 2
-"""This many of a step's pictures are shown a second time, shifted."""
 LARGEST_SHIFT_PX = 14
-STEADINESS_WEIGHT = 1.0
+STEADINESS_WEIGHT_A_TWIN = 0.5
 TEACHER_SHARE = 0.6
 POPOUT_SHARE = 0.05
 IMITATION_WEIGHT = 4.0
@@ -30,6 +28,17 @@ BACKBONE_SHARE_OF_RATE = 0.2
 MAP_STRIDE_PX = 4
 IMITATION_STRIDE_PX = 16
 CANVAS_ASPECTS = np.array([3 / 4, 1, 4 / 3, 16 / 9])
+
+
+@dataclass(frozen=True)
+class Drill:
+    """What a stage asks for besides the likelihood of the maps."""
+
+    twins: int = 2
+    """This many of a step's pictures are shown a second time, shifted, for steadiness."""
+    alike_share: float = 0.0
+    """Of displays with no odd item. Without them the network finds one in every grid."""
+    correlation_weight: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -58,13 +67,9 @@ def make_lesson(example, teachers, tokens, own_prior):
     return Lesson(example.image, target, features, own_prior, example.is_page)
 
 
-def train_student(
-    student, examples, teachers, tokens, *, kinds, steps, rate, seed, checkpoint, alike_share
-):
-    """Fit the network to the examples and to drawn displays.
-
-    `kinds` says how to treat each study. `alike_share` of the pictures have no odd item.
-    """
+def train_student(student, examples, teachers, tokens, *, kinds, rate, drill, **plan):
+    """Fit the network to the examples and to drawn displays. `kinds` says how to use each study."""
+    twins = drill.twins
     chances = np.array([kinds[example.study].weight for example in examples])
     aspects = np.array([example.image.shape[1] / example.image.shape[0] for example in examples])
     canvases = np.abs(np.log(aspects[:, None] / CANVAS_ASPECTS)).argmin(1)
@@ -76,7 +81,7 @@ def train_student(
 
     def drawn_lesson(index, rng, shape):
         luck = rng.random()
-        if luck < POPOUT_SHARE + alike_share:
+        if luck < POPOUT_SHARE + drill.alike_share:
             return _popout_lesson(rng, shape, has_odd=luck < POPOUT_SHARE)
         return lesson_at(index)
 
@@ -90,7 +95,7 @@ def train_student(
         ]
         warps = [random_warp(rng, lesson.is_page) for lesson in lessons]
         looks = rng.integers(2**31, size=len(lessons)).tolist()
-        shifts = rng.uniform(-2, 2, (TWINS_PER_STEP, 2)) * LARGEST_SHIFT_PX / shape[::-1]
+        shifts = rng.uniform(-2, 2, (twins, 2)) * LARGEST_SHIFT_PX / shape[::-1]
         for index, (x, y) in enumerate(shifts):
             lessons.append(lessons[index])
             looks.append(looks[index])
@@ -103,11 +108,12 @@ def train_student(
         study = torch.tensor([lesson.own_prior for lesson in lessons], device=DEVICE)
         logits = student.readout(features, prior, basis, study)
         error = student.imitate(cells).permute(0, 2, 3, 1) - wanted
-        wobble = unsteadiness(logits[:TWINS_PER_STEP], logits[PICTURES_PER_STEP:], shifts)
+        wobble = unsteadiness(logits[:twins], logits[PICTURES_PER_STEP:], shifts)
         return (
             cross_entropy(logits, target).mean()
+            - drill.correlation_weight * correlation(logits, target).mean()
             + IMITATION_WEIGHT * (error.square() * (wanted != 0)).mean()
-            + STEADINESS_WEIGHT * wobble
+            + STEADINESS_WEIGHT_A_TWIN * twins * wobble
         )
 
     backbone = [weight for weight in student.backbone.parameters() if weight.requires_grad]
@@ -118,7 +124,15 @@ def train_student(
         {"params": backbone, "lr": rate * BACKBONE_SHARE_OF_RATE, "weight_decay": 0},
         {"params": decoder, "lr": rate, "weight_decay": 0.02},
     ]
-    optimise(student, groups, batch_loss, steps=steps, seed=seed, checkpoint=checkpoint)
+    optimise(student, groups, batch_loss, **plan)
+
+
+@torch.autocast(DEVICE.type, enabled=False)
+def correlation(logits, target):
+    """Of each density with its target. Unlike the likelihood, it cares most about the peaks."""
+    density, target = logits.flatten(1).softmax(1), target.flatten(1)
+    centred = (each - each.mean(1, keepdim=True) for each in (density, target))
+    return functional.cosine_similarity(*centred) * target.sum(1)
 
 
 @torch.autocast(DEVICE.type, enabled=False)

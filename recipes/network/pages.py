@@ -63,10 +63,13 @@ def _card(pen, rng, box, ground):
         _write(pen, rng, x + wide // 6, y + tall // 3, 0.7 * wide, tall // 3, label, is_bold=True)
 
 
+def made_up_words(rng, count):
+    return " ".join("".join(rng.choice(LETTERS, rng.integers(2, 9))) for _ in range(count))
+
+
 def _write(pen, rng, x, y, span_px, size_px, ink, is_bold=False):
     font = ImageFont.load_default(size_px)
-    words = ("".join(rng.choice(LETTERS, rng.integers(2, 9))) for _ in range(20))
-    text = " ".join(words).capitalize()
+    text = made_up_words(rng, 20).capitalize()
     text = text[: int(len(text) * span_px * rng.uniform(0.7, 1) / font.getlength(text))]
     pen.text((x, y), text, ink, font, stroke_width=is_bold * size_px / 40)
 

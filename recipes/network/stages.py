@@ -2,18 +2,18 @@
 
 Each stage trains heads on DINOv2, and then the small network with those heads as its teachers. The
 first stage uses only the studies with stated terms. The second goes on from it with all of them,
-and a short finish follows; both are skipped where there are no others.
+and the third adds collages; both are skipped where there are no others.
 """
 
 import copy
+import math
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 
 import torch
 
-from network import pages, popout
-from network.distil import train_student
+from network import collages, pages, popout
+from network.distil import Drill, train_student
 from network.examples import example_of
 from network.mobilenet import imagenet_weights
 from network.prune import prune
@@ -49,6 +49,7 @@ KINDS = defaultdict(
         "cat2000": Kind(weight=0.25, views=2),
         popout.STUDY: Kind(weight=0.5, views=1),
         pages.STUDY: Kind(weight=0.35),
+        collages.STUDY: Kind(weight=0.5),
     },
 )
 
@@ -65,8 +66,8 @@ class Stage:
     student_rate: float = 2e-3
     head_rate: float = 3e-3
     is_pruned_first: bool = False
-    alike_share: float = 0.0
-    """Of displays with no odd item. Without them the network finds one in every grid."""
+    collages: int = 0
+    drill: Drill = field(default_factory=Drill)
     step_back: float = 0.0
     """How far the small network's weights then return to the stage's start, against overfitting."""
 
@@ -75,7 +76,12 @@ FIRST = Stage(seed=0, heads=1, head_steps=1200, student_steps=1800)
 SECOND = Stage(
     seed=10, heads=2, head_steps=5000, student_steps=14000, is_pruned_first=True, step_back=0.1
 )
-FINISH = Stage(seed=20, student_steps=700, student_rate=5e-4, alike_share=0.05)
+THIRD = Stage(
+    seed=30,
+    student_steps=20000,
+    collages=8000,
+    drill=Drill(twins=1, alike_share=0.03, correlation_weight=2),
+)
 
 
 def train_networks(stills, folder):
@@ -86,7 +92,7 @@ def train_networks(stills, folder):
     torch.manual_seed(0)
     student = Student(imagenet_weights(), OWN_PRIORS).to(memory_format=torch.channels_last)
     heads = []
-    for stage, seen in ((FIRST, stated), (SECOND, others), (FINISH, others)):
+    for stage, seen in ((FIRST, stated), (SECOND, others), (THIRD, others)):
         if seen:
             heads = _train_stage(stage, student, heads, seen, folder)
     return heads, student
@@ -115,14 +121,24 @@ def _train_stage(stage, student, heads, seen, folder):
 
     if stage.is_pruned_first:
         prune(student, (seen + displays)[::PRUNING_STRIDE])
-    if any(example.is_page for example in seen):
-        photos = [example.image for example in seen if example.study in STATED_TERMS]
-        seen = seen + list(map(partial(pages.drawn_page, photos=photos), DRAWN_PAGE_SEEDS))
+    seen = seen + _drawn_pages(seen) + _collages(seen, stage.collages)
     start = copy.deepcopy(student.state_dict())
     plan = dict(steps=stage.student_steps, rate=stage.student_rate, seed=stage.seed, kinds=KINDS)
-    plan |= dict(alike_share=stage.alike_share, checkpoint=folder / f"student-{stage.seed}.pt")
+    plan |= dict(drill=stage.drill, checkpoint=folder / f"student-{stage.seed}.pt")
     train_student(student, seen, heads, tokens, **plan)
     for name, value in student.state_dict().items():
         if value.is_floating_point():
             value.lerp_(start[name].to(value.device), stage.step_back)
     return heads
+
+
+def _drawn_pages(seen):
+    if not any(example.is_page for example in seen):
+        return []
+    photos = [example.image for example in seen if example.study in STATED_TERMS]
+    return [pages.drawn_page(seed, photos) for seed in DRAWN_PAGE_SEEDS]
+
+
+def _collages(seen, count):
+    photos = [e for e in seen if not e.is_page for _ in range(math.ceil(2 * KINDS[e.study].weight))]
+    return [collages.collage(seed, photos) for seed in range(count)]

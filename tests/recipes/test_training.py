@@ -13,6 +13,7 @@ from gazecast.training import calibration  # noqa: E402
 from gazecast.vision.resample import blur  # noqa: E402
 
 from network import distil, hedge, loop, mobilenet  # noqa: E402
+from network.collages import collage  # noqa: E402
 from network.examples import Example, blurred_points  # noqa: E402
 from network.export import export_graph, export_readout  # noqa: E402
 from network.pages import drawn_page  # noqa: E402
@@ -66,6 +67,22 @@ def test_a_drawn_page_is_repeatable_and_not_blank(seed):
     first, again = (drawn_page(seed, [photo()]).image for _ in range(2))
     np.testing.assert_array_equal(first, again)
     assert first.std(axis=(0, 1)).max() > 3
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_collage_is_repeatable_and_leaves_out_the_bars_of_its_photos(seed):
+    image = np.random.default_rng(0).integers(0, 60, (180, 320, 3), np.uint8)
+    image[:, :60] = image[:, -60:] = 255
+    photos = [Example("made-up", "", image, blurred_points(np.array([[0.5, 0.5]]), image.shape, 5))]
+    first, again = (collage(seed, photos).image for _ in range(2))
+    np.testing.assert_array_equal(first, again)
+    assert (first == 255).all(axis=2).mean() < 0.01
+
+
+def test_the_correlation_of_the_loss_is_pearsons():
+    logits, target = torch.rand(2, 1, 6, 8, generator=torch.Generator().manual_seed(0))
+    expected = np.corrcoef(logits.exp().ravel(), target.ravel())[0, 1]
+    assert distil.correlation(logits, target / target.sum()) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("share", [0, 0.3])
