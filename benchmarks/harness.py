@@ -8,6 +8,7 @@ import os
 _USER_ENVIRONMENT = dict(os.environ)
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
+import compileall
 import platform
 import re
 import statistics
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import time
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
@@ -66,18 +68,31 @@ def on_yardstick(duration):
 
 def run_command(*arguments, program=(GAZECAST,)):
     """Run `gazecast ...` as a user would. Returns measured seconds and peak memory in MB."""
+    seconds, _, megabytes = cost_of(*program, *arguments)
+    return seconds, megabytes
+
+
+def cost_of(*command):
+    """A process's measured seconds, its seconds of CPU time, and its peak memory in MB."""
+    _compile_as_pip_does()
     # A small go-between starts the command, which would otherwise inherit this process's peak.
     meter = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
         "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
-    command = [sys.executable, "-c", meter, *program, *map(str, arguments)]
+    line = [sys.executable, "-c", meter, *map(str, command)]
     done = subprocess.run(
-        command, env=_USER_ENVIRONMENT, stdout=subprocess.PIPE, text=True, check=True
+        line, env=_USER_ENVIRONMENT, stdout=subprocess.PIPE, text=True, check=True
     )
-    seconds, peak = map(float, done.stdout.split())
-    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, cpu_s, peak = map(float, done.stdout.split())
+    return seconds, cpu_s, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+@cache
+def _compile_as_pip_does():
+    compileall.compile_dir(Path(find_spec("gazecast").origin).parent, quiet=1)
 
 
 def publish(page, name, header, rows, note=""):

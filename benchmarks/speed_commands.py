@@ -1,11 +1,15 @@
-"""Every command beside its Python call, on small and large inputs that nothing was tuned to."""
+"""Commands beside their floors and their Python calls, on small and large inputs.
+
+Name the parts to run: `floors`, which needs ffmpeg and the study hevc, or `commands`.
+"""
 
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-from harness import on_yardstick, photo, publish, run_command
+from harness import GAZECAST, cost_of, data_folder, on_yardstick, photo, publish, run_command
 
 import numpy as np
 
@@ -13,6 +17,62 @@ import gazecast
 from gazecast.media.images import save_picture
 
 from footage import panning_clip, photo_folder
+
+LONG_CALL_S = 1.5
+# With the settings that the command makes, since idle BLAS threads would add to the floor.
+IMPORTS = (
+    "import os; os.environ.update(OPENBLAS_NUM_THREADS='1', ORT_DISABLE_TELEMETRY='1');"
+    "import numpy, cv2, onnxruntime, PIL.Image"
+)
+
+
+def medians(lines, out, rounds):
+    """Seconds and CPU seconds of each command line. They take turns, so that drift hits all."""
+    costs = {label: [] for label in lines}
+    for _ in range(rounds):
+        for label, line in lines.items():
+            costs[label].append(cost_of(*line)[:2])
+            shutil.rmtree(out, ignore_errors=True)
+    return {label: np.median(own, axis=0) for label, own in costs.items()}
+
+
+def beside(costs, label, floor):
+    (seconds, cpu_s), (floor_s, floor_cpu_s) = costs[label], costs[floor]
+    times = (f"{on_yardstick(one):.2f}" for one in (cpu_s, floor_cpu_s))
+    return label, floor, *times, f"{cpu_s / floor_cpu_s:.2f}", f"{seconds / floor_s:.2f}"
+
+
+def floors(folder):
+    out, one, other = folder / "out", folder / "photo.jpg", folder / "mirrored.jpg"
+    save_picture(photo(), one), save_picture(photo()[:, ::-1], other)
+    imports, predict = "`import numpy, cv2, onnxruntime, PIL.Image`", "`predict`, a photo"
+    analyses = {
+        "`regions`": (GAZECAST, "regions", one, "-o", out),
+        "`compare`, two photos": (GAZECAST, "compare", one, other, "-o", out),
+        "`scanpath`": (GAZECAST, "scanpath", one, "-o", out),
+        "`explain`": (GAZECAST, "explain", one, "-o", out),
+    }
+    lines = {
+        imports: (sys.executable, "-c", IMPORTS),
+        predict: (GAZECAST, "predict", one, "-o", out),
+    }
+    costs = medians(lines | analyses, out, rounds=7)
+    rows = [beside(costs, predict, imports), *(beside(costs, name, predict) for name in analyses)]
+    clips = {
+        "a 1080p pan": panning_clip(folder / "pan.mp4", 1920, 1080, 10),
+        "1080p footage": data_folder() / "hevc/stimuli/Kimono.avi",
+    }
+    for name, clip in clips.items():
+        floor = "ffmpeg, decoding only"
+        lines = {
+            f"`predict -f {kind}`, {name}": (GAZECAST, "predict", clip, "-f", kind, "-o", out)
+            for kind in ("array", "overlay")
+        }
+        decoding = "ffmpeg", "-nostdin", "-v", "error", "-i", clip, "-f", "null", "-"
+        costs = medians({floor: decoding} | lines, out, rounds=2)
+        rows += [beside(costs, label, floor) for label in lines]
+    header = ["work", "floor", "CPU s", "floor's CPU s", "times, in CPU", "times, by the clock"]
+    publish("speed.md", "floors", header, rows)
 
 
 def make_inputs(folder):
@@ -71,15 +131,18 @@ def cases(folder, out):
     yield simple("evaluate", gazecast.evaluate, "300-pictures")
 
 
-def main(folder):
+def commands(folder):
     make_inputs(folder)
+    gazecast.explain(folder / "photo.jpg")  # Numba compiles.
     out, rows = folder / "out", []
     for arguments, call in cases(folder, out):
-        for _ in range(2):  # The second call is the warm one.
+        for _ in range(2):  # A short call is warm only the second time.
             start = time.perf_counter()
             call()
             warm_s = time.perf_counter() - start
             shutil.rmtree(out)
+            if warm_s > LONG_CALL_S:
+                break
         cold_s, megabytes = run_command(*arguments)
         shutil.rmtree(out)
         kind = f" --format {arguments[3]}" if arguments[0] == "predict" else ""
@@ -90,5 +153,7 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    parts = [floors, commands]
+    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            part(Path(scratch))

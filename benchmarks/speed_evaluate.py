@@ -2,13 +2,13 @@
 
 python benchmarks/speed_evaluate.py [--peer PYTHON] [--write]
 
-PYTHON is an interpreter that has pysaliency; by default this one.
+PYTHON is an interpreter that has pysaliency; without one, only the command is timed. It needs
+`pip install pysaliency torch 'numpy<2.4' 'setuptools<80'`.
 """
 
 import argparse
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -131,16 +131,13 @@ def through_the_command(folder, density):
 
 def main():
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--peer", default=sys.executable)
+    options.add_argument("--peer")
     options.add_argument("--write", action="store_true")
     python = options.parse_args().peer
-    if subprocess.run([python, "-c", "import pysaliency"], capture_output=True).returncode:
-        options.error(
-            f"{python} lacks the peer: pip install pysaliency torch 'numpy<2.4' 'setuptools<80'"
-        )
     density = gazecast.load("gamma").predict(harness.photo(800, 600)).density()
     with tempfile.TemporaryDirectory() as folder:
-        beside_pysaliency(Path(folder), density, python)
+        if python:
+            beside_pysaliency(Path(folder), density, python)
         through_the_command(Path(folder), density)
 
 

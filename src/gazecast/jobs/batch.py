@@ -31,6 +31,7 @@ from gazecast.jobs.ledger import origin_of
 from gazecast.jobs.result import Result
 from gazecast.jobs.text import Block
 from gazecast.jobs.workers import Progress, in_parallel, worker_count
+from gazecast.media.clips import checked_fps
 from gazecast.media.documents import file_of, is_web_page
 from gazecast.models.provider import Provider
 from gazecast.words import counted
@@ -132,6 +133,8 @@ class BatchJob:
         skip: Callable[[Path], bool] = lambda _entry: False,
     ) -> "BatchJob":
         """For files, and all that folders hold but earlier outputs and what `skip` leaves out."""
+        if work.fps is not None:
+            checked_fps(work.fps)
         where = Destination(out)
         items, unread, passed_over = find_inputs(
             as_sources(inputs),

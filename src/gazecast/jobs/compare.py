@@ -26,7 +26,8 @@ from gazecast.jobs.region_shares import (
     share_row,
 )
 from gazecast.jobs.result import Outputs, Rows
-from gazecast.jobs.subject import Source, Subject, scrolling_note
+from gazecast.jobs.screen_notes import scrolling_note
+from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.verdicts import judge, margins_of_changes
 from gazecast.jobs.workers import Progress, in_parallel, no_progress

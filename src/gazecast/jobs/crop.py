@@ -19,7 +19,6 @@ from gazecast.jobs.inputs import as_sources
 from gazecast.jobs.result import Outputs
 from gazecast.jobs.subject import Source, name_of, paths_of
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.media.clips import checked_fps
 from gazecast.media.documents import is_address, stem_of
 from gazecast.media.encoding import Encoding
 from gazecast.media.original import DEFAULT_QUALITY
@@ -145,6 +144,6 @@ def _cropping(**given: Any) -> Cropping:
         given["quality"],
         given["poster"] or bool(file and file.suffix.lower() in suffixes_like("poster.jpg")),
         given["delay_s"],
-        None if fps is None else checked_fps(fps),
+        fps,
         only_reports=given["out"] is None and given["path_csv"] is None,
     )

@@ -11,7 +11,7 @@ from gazecast.files import DEFAULT_OUT, PathLike
 from gazecast.jobs.batch import Batch, BatchJob, Done, Task, Work
 from gazecast.jobs.workers import Progress, no_progress, reporting
 from gazecast.media.array_writer import write_grids
-from gazecast.media.clips import Clip, checked_fps, read_ahead
+from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.documents import file_of, is_drawing
 from gazecast.media.encoding import Encoding
 from gazecast.media.images import PICTURE_SUFFIXES
@@ -60,7 +60,7 @@ def encode(
         load(model, where=where),
         encoding,
         Guidance(strength),
-        None if fps is None else checked_fps(fps),
+        fps,
     )
     job = BatchJob.over(
         clips,

@@ -12,7 +12,6 @@ from gazecast.jobs.formats import FORMATS
 from gazecast.jobs.predicting import Predicting
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.limits import MAX_PAGE_ITEMS
-from gazecast.media.clips import checked_fps
 from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import ViewportSource
 
@@ -49,10 +48,7 @@ def predict(
     """
     wanted = _checked_formats(formats, Destination(out), raw)
     kinds = {name: FORMATS[name] for name in wanted if name != PAGE}
-    provider, fps = (
-        load(model, where=where, viewport=viewport),
-        None if fps is None else checked_fps(fps),
-    )
+    provider = load(model, where=where, viewport=viewport)
     work = Predicting(provider, kinds, PAGE in wanted, raw, fps)
     job = BatchJob.over(inputs, work, out, overwrite=overwrite)
     if PAGE not in wanted:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gazecast.jobs.batch import Done, Task, Work
 from gazecast.jobs.formats import Format, Sink
-from gazecast.jobs.subject import screen_notes
+from gazecast.jobs.screen_notes import screen_notes
 from gazecast.media.clips import Clip, read_ahead
 from gazecast.media.medium import Frame, Still
 from gazecast.media.sources import is_clip, open_clip, open_still

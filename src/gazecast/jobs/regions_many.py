@@ -29,7 +29,6 @@ from gazecast.jobs.result import Outputs, Rows
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
-from gazecast.media.clips import checked_fps
 from gazecast.media.sources import is_clip
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, Where, load
@@ -98,7 +97,7 @@ def regions_many(
     regions = rereadable(regions)
     work = _MeasuringRegions(
         provider,
-        None if fps is None else checked_fps(fps),
+        fps,
         regions,
         on,
         first_fixations,

@@ -11,18 +11,16 @@ import numpy as np
 from gazecast.analysis.shapes import Region
 from gazecast.analysis.shares import mean_prediction
 from gazecast.arrays import Image
-from gazecast.errors import option
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.placing import Place
+from gazecast.jobs.screen_notes import screen_notes
 from gazecast.jobs.workers import Progress, no_progress
 from gazecast.media.clips import Clip
 from gazecast.media.documents import stem_of
 from gazecast.media.images import PictureSource
-from gazecast.media.medium import Medium, Still
+from gazecast.media.medium import Still
 from gazecast.media.schedule import times_between
 from gazecast.media.sources import open_medium
-from gazecast.models.base import Model
-from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, load
 from gazecast.models.steady import steadied
 from gazecast.prediction import Prediction
@@ -125,25 +123,6 @@ class Subject:
             self._progress(index + 1, count)
             yield look
         self._kept, self.overall = kept, mean_prediction([replace(look, grid=total)])
-
-
-def screen_notes(
-    model: Provider, medium: Medium, seen: Prediction, *, also_whole: bool = False
-) -> list[str]:
-    """Says so if a model took a picture for a page that scrolls, without being told."""
-    if model.viewport or medium.screen_px or not isinstance(model, Model):
-        return []
-    if seen.screen_px < seen.height:
-        return [scrolling_note(seen.width, seen.screen_px)]
-    return [
-        f"Taken to be seen whole; for a page that scrolls, give {option('viewport')}."
-    ] * also_whole
-
-
-def scrolling_note(width: int, screen_px: float) -> str:
-    """The screen that was assumed."""
-    screen = f"{width} x {screen_px:.0f}"
-    return f"Taken for a page that scrolls, in screens of {screen}; {option('viewport')} sets that."
 
 
 def name_of(medium: Still | Clip) -> str:
