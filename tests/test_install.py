@@ -28,7 +28,9 @@ def test_the_wheel_is_whole_and_leaves_nothing_in_its_folder_or_at_home(tmp_path
     (home := tmp_path / "home").mkdir()
     write_study(tmp_path / "lab", stills=6)
     before = set(package.rglob("*"))
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "PYTHONPATH": str(package)}
+    environment = {"PATH": os.environ["PATH"], "PYTHONPATH": str(package)}
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
+    environment |= {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if name in os.environ}
     subprocess.run(
         [sys.executable, "-B", "-c", COMMANDS], cwd=tmp_path, env=environment, check=True
     )

@@ -73,7 +73,7 @@ def test_one_bad_stimulus_is_reported_and_the_rest_written(cli, study, tmp_path)
     broken.write_bytes(broken.read_bytes()[:2000])
     run = cli("evaluate", copy, "-m", "gamma", "--split", "validation", "--out", tmp_path)
     assert (run.status, "4.png" in run.err, "3 pictures" in run.out) == (1, True, True)
-    assert "4.png" in (tmp_path / "report.html").read_text()
+    assert "4.png" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_name_stays_text_in_a_spreadsheet(study, tmp_path):

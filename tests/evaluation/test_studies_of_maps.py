@@ -47,7 +47,7 @@ def test_the_prediction_is_averaged_to_the_map_and_compared_with_it(published, t
     expected = np.corrcoef(averaged.ravel(), human.ravel())[0, 1]
     assert panel.values("red", "cc")[0] == pytest.approx(expected, abs=1e-5)
     assert pl.read_csv(tmp_path / "scores.csv")["nss"].null_count() == 30
-    assert "Ranking by CC" in (tmp_path / "report.html").read_text()
+    assert "Ranking by CC" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_each_study_is_ranked_by_a_metric_that_it_has(lab, published, cli):

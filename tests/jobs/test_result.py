@@ -114,9 +114,9 @@ def test_what_is_meant_to_be_sent_holds_no_absolute_path(tmp_path, spelled):
     Path("b/maps/2.npy").write_text("damaged")
     studies, models = ([spelled(Path(t, name)) for t in "ab"] for name in ("lab", "maps"))
     result = gazecast.evaluate(studies, models, metrics="nss", out="sent")
-    assert "maps/2.npy" in str(result.failures)
+    assert str(Path("maps/2.npy")) in "".join(result.failures)
     other = gazecast.evaluate(studies, "gamma", metrics="nss", out="sent too")
-    assert "lab/stimuli/1.png" in str(other.failures) and len(result.written) == 3
+    assert str(Path("lab/stimuli/1.png")) in "".join(other.failures) and len(result.written) == 3
     for path in result.written + other.written:
         assert "b/lab" in path.read_text("utf-8") and tmp_path.name not in path.read_text("utf-8")
 
@@ -135,6 +135,7 @@ def test_what_is_meant_to_be_sent_holds_no_absolute_path(tmp_path, spelled):
         "models {0}.gazecast --{0}",
     ],
 )
+@pytest.mark.skipif(sys.platform == "win32", reason="no name there can hold an escape code")
 def test_escape_codes_in_names_do_not_reach_the_terminal(cli, line):
     name = "é\x1b]0;title\x07\x9b2J\r"
     shutil.copy(STILL, f"{name}.png")

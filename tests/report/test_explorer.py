@@ -1,19 +1,22 @@
 import json
+import sys
 
 import pytest
 
 import gazecast
+from gazecast.file_names import portable
 from gazecast.media.images import save_picture
 
 from scenes import photo, square, write_clip
 
 MARKUP = "<img src=x onerror=alert.no.such()>&{{7*7}}<!--<script>"
+FIRST = portable(f"1 {MARKUP}.png") if sys.platform == "win32" else f"1 {MARKUP}.png"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explorer")
-    save_picture(square(230, 70), folder / f"in/1 {MARKUP}.png")
+    save_picture(square(230, 70), folder / "in" / FIRST)
     save_picture(photo(), folder / "in/2.jpg")
     frames = [square(60 + 5 * index, 120) for index in range(40)]
     write_clip(folder / "in/3.mp4", frames, times_ms=[3000 + 40 * index for index in range(40)])
@@ -43,9 +46,9 @@ def share(page):
 
 
 def test_the_gallery_shows_names_as_text(page):
-    assert page.locator(".card span").all_inner_texts() == [f"1 {MARKUP}.png", "2.jpg", "▶ 3.mp4"]
+    assert page.locator(".card span").all_inner_texts() == [FIRST, "2.jpg", "▶ 3.mp4"]
     open_item(page, 0)
-    assert page.locator("h1").inner_text() == f"1 {MARKUP}.png"
+    assert page.locator("h1").inner_text() == FIRST
     page.click("#next")
     page.wait_for_selector("h1:text('2.jpg')")
     page.click("#back")
@@ -74,9 +77,7 @@ def test_a_dragged_region_is_saved_for_the_regions_command_with_the_same_share(p
     with page.expect_download() as download:
         page.click("#save")
     download.value.save_as(saved := site / "saved.json")
-    run = cli(
-        "regions", site / f"in/1 {MARKUP}.png", "-r", saved, "-m", "gamma", "-o", site, "--json"
-    )
+    run = cli("regions", site / "in" / FIRST, "-r", saved, "-m", "gamma", "-o", site, "--json")
     region = json.loads(run.out)["regions"][0]
     assert region["name"] == MARKUP and region["share"] == pytest.approx(share(page), abs=0.005)
 
