@@ -84,6 +84,7 @@ def test_folders_are_pictures_unless_a_frame_rate_is_given(tmp_path):
     assert sorted(contents(tmp_path / "out")) == ["take/10.npy", "take/2.npy"]
     with np.load("clips/take.npz") as saved:
         assert saved["time_s"].tolist() == [0, 0.1]
+    assert not run("in", "clips", formats="array", fps=10.0).written
 
 
 def test_inputs_with_one_stem_get_their_own_outputs(tmp_path):

@@ -196,7 +196,8 @@ class BatchJob:
 
     def _unfinished(self, batch: Batch) -> Iterator[_Due]:
         model = self.work.model
-        settings = __version__, model.digest(), model.viewport, self.work.fps, self.work.settings()
+        fps = self.work.fps and float(self.work.fps)
+        settings = __version__, model.digest(), model.viewport, fps, self.work.settings()
         for place in filter(lambda d: d.is_wanted, (self.destination, *self.elsewhere.values())):
             check_folder(place.folder)
             # A file that is claimed already gathers all the inputs, as a page does.
