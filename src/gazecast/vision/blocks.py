@@ -51,14 +51,15 @@ def find_blocks(screen: Image) -> Array:
 
 
 def _parts(image: Image, grey: Array) -> Iterator[_Box]:
+    waiting = [(0, 0, grey.shape[1], grey.shape[0])]
+    if not _is_layout(image):
+        yield waiting.pop()
+        return
     padded = cv2.copyMakeBorder(image, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
     down, across = (
         np.maximum.reduce(cv2.split(cv2.absdiff(image, before)))
         for before in (padded[:-1, 1:], padded[1:, :-1])
     )
-    waiting = [(0, 0, grey.shape[1], grey.shape[0])]
-    if not _is_layout(image):
-        yield waiting.pop()
     faint = down > _FAINT_STEP, across > _FAINT_STEP
     down, across = down > _VISIBLE_STEP, across > _VISIBLE_STEP
     # The stem of a letter and the side of a button are no gutters, though they do not change.
@@ -123,7 +124,7 @@ def _short(edges: Array, longest: tuple[int, int]) -> Array:
 
 def _runs(changes: Array, offset: int) -> _Runs:
     """The start and end of each stretch of rows in which something changes."""
-    is_busy = np.count_nonzero(changes, axis=1) > changes.shape[1] // 250
+    is_busy = changes.view(np.uint8).sum(axis=1, dtype=np.uint32) > changes.shape[1] // 250
     edges = np.flatnonzero(np.diff(is_busy, prepend=False, append=False)) + offset
     return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
