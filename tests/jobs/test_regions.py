@@ -168,3 +168,8 @@ def test_compare_takes_videos_but_no_mixture(design, tmp_path):
     assert [change.change for change in changes] == pytest.approx([-1, 1], abs=0.03)
     with pytest.raises(GazecastError, match="all pictures or all videos"):
         gazecast.compare([design, clips[0]], model="gamma")
+
+
+def test_text_too_long_to_name_a_file_is_refused_as_a_region():
+    with pytest.raises(gazecast.GazecastError, match="a typed region looks like"):
+        gazecast.regions(square(60, 90), "x" * 300, model="center")

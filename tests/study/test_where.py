@@ -49,6 +49,7 @@ def test_a_study_is_its_stimuli_and_a_table(study):
     [
         ("group=A", [60, 61]),
         (" GROUP == a ", [60, 61]),
+        pytest.param(f"group{' ' * 10**6}=A", [60, 61], id="a million spaces"),
         ("group=A,B", [60, 61, 260, 261, 100]),
         ("group!=B", [60, 61, 110]),
         ("group=", [110]),
@@ -94,6 +95,15 @@ def test_the_same_look_in_two_trials_is_no_repeat(tmp_path):
     rows.write_csv(tmp_path / "fixations.csv")
     table = gazecast.load_study(tmp_path).table()
     assert table.select("trial", "ordinal").rows() == [("01", 1), ("02", 1)]
+
+
+@pytest.mark.parametrize("name", ["*", "^.*$"])
+def test_a_column_named_like_a_pattern_is_kept(tmp_path, name):
+    save_picture(square(60, 90), tmp_path / "stimuli/a.png")
+    (tmp_path / "fixations.csv").write_text(f"stimulus,observer,x,y,{name}\na,p1,5,5,yes")
+    (tmp_path / "stimuli.csv").write_text(f"stimulus,{name}\na,no")
+    table = gazecast.load_study(tmp_path).table()
+    assert table.select(f"{name}_", f"stimulus_{name}_").rows() == [("yes", "no")]
 
 
 def test_a_part_of_a_study_stands_as_a_model(study):

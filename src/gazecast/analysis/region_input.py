@@ -184,14 +184,14 @@ def _refuse_count(count: int) -> NoReturn:
 
 
 def _moving(name: str, keys: Mapping[float, Region]) -> Moving:
-    times_s = np.array(sorted(keys))
+    times_s = sorted(keys)
     corners = [keys[time_s].outlines()[0] for time_s in times_s]
     if len(keys) < 2 or len(set(map(len, corners))) > 1 or not np.isfinite(times_s).all():
         raise GazecastError(
             f"region '{name}' has a time_s, so give it at two or more times, "
             "with as many corners at each"
         )
-    return Moving(name, times_s, np.array(corners))
+    return Moving(name, np.array(times_s), np.array(corners))
 
 
 def _given(name: str, value: Any) -> _Given:
@@ -235,7 +235,7 @@ def _is_typed(source: object) -> bool:
 
 
 def _from_file(path: Path) -> list[_Given]:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (long text is no error)
         raise GazecastError(f"{path}: no such file; a typed region looks like logo=10,20,100,50")
     if path.suffix.lower() in PICTURE_SUFFIXES:
         return [_given(path.stem, path)]
@@ -269,7 +269,7 @@ def _from_json(content: Any, origin: object) -> list[_Given]:
         return [one for key, value in content.items() for one in _under(str(key), value, origin)]
     try:
         document = msgspec.convert(content, _Document, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise GazecastError(f"{origin}: {error}") from None
     if any(
         side is not None and not 0 < side < math.inf for side in (document.width, document.height)
@@ -353,7 +353,7 @@ def _from_value(name: str, value: Any, width: int, height: int) -> Region:
 def _typed_numbers(name: str, text: str, width: int, height: int) -> list[float]:
     """Numbers in pixels, or with % of the side that they run along."""
     numbers = []
-    words = re.findall(r"[^\s,;()\[\]]+", re.sub(r"\s*(%|px)", r"\1", text.lower()))
+    words = re.findall(r"[^\s,;()\[\]]+", re.sub(" (%|px)", r"\1", " ".join(text.lower().split())))
     for index, word in enumerate(words):
         scale = (width, height)[index % 2] / 100 if word.endswith("%") else 1
         try:

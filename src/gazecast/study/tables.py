@@ -12,6 +12,7 @@ from gazecast.study.rows import FORMULA
 from gazecast.study.table_files import LINE, TableLayout, layouts, only_sheet
 
 _GUARDED = f"^'({FORMULA})"
+_PATTERN_TO_POLARS = re.compile(r"\*|\^.*\$", re.DOTALL)
 
 
 def column_key(name: str) -> str:
@@ -50,6 +51,8 @@ def read_blocks(
         name = known.get(column_key(cell), typed if keep_case else typed.lower())
         if name in columns and column_key(cell) in known:
             raise GazecastError(f"{path}: two columns are named {name!r}. Remove or rename one.")
+        if _PATTERN_TO_POLARS.fullmatch(name):
+            name += "_"
         if name and name != LINE:
             columns.setdefault(name, position)
     if missing := [name for name in required if name not in columns]:

@@ -11,7 +11,7 @@ from gazecast.errors import GazecastError
 from gazecast.study.table_numbers import numbers
 from gazecast.study.tables import column_key
 
-_TEST = re.compile(r"\s*([^=!<>]+?)\s*(==|!=|<=|>=|=|<|>)\s*(.*?)\s*", re.DOTALL)
+_TEST = re.compile(r"([^=!<>]+)(==|!=|<=|>=|=|<|>)\s*(.*)", re.DOTALL)
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _MOST_VALUES_LISTED = 12
 
@@ -35,10 +35,10 @@ class RowTest(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, columns: Sequence[str]) -> "RowTest":
-        match = _TEST.fullmatch(text)
+        match = _TEST.fullmatch(text.strip())
         if not match or match[3].startswith(("=", "<", ">")):
             raise GazecastError(f"'{text}' is not a test such as group=A or ordinal<=3")
-        return cls(find_column(match[1], columns), match[2], match[3].strip("'\""))
+        return cls(find_column(match[1].strip(), columns), match[2], match[3].strip("'\""))
 
     def passes(self, table: pl.DataFrame) -> pl.Series:
         """For each row. A value that no row has is refused, as it is likely a slip."""
