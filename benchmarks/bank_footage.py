@@ -27,7 +27,7 @@ CROPS = (
 def write_640x480(path, pictures, fps):
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", round(fps), {"preset": "ultrafast", "crf": "20"})
-        stream.width, stream.height = 640, 480
+        stream.codec_context.width, stream.codec_context.height = 640, 480
         for picture in pictures:
             small = np.ascontiguousarray(resize_image(picture, (480, 640)))
             container.mux(stream.encode(av.VideoFrame.from_ndarray(small, format="rgb24")))

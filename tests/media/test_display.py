@@ -109,7 +109,7 @@ def test_hdr_is_tone_mapped_to_be_seen_and_kept_to_be_written(encode, transfer, 
     source, copy = open_clip(path), open_clip(out := rewritten(path, codec=codec, crf=8))
     assert all(error(next(iter(clip)).rgb(), DIM) < 4 for clip in (source, copy))
     with av.open(str(out)) as container:
-        assert container.streams.video[0].codec.canonical_name == (codec or "hevc")
+        assert container.streams.video[0].codec_context.codec.canonical_name == (codec or "hevc")
         frame = next(container.decode(video=0))
     assert frame.format.name == "yuv420p10le"
     assert {tag: getattr(frame, tag) for tag in tags} == tags

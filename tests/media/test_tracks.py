@@ -60,7 +60,9 @@ def test_tracks_pass_through_or_are_named(encode, tmp_path, via_pipe):
     again = open_pipe(io.BytesIO(between.getvalue())) if via_pipe else open_clip(between)
     assert copy(again, tmp_path / "out.mp4") == []
     with av.open(str(tmp_path / "out.mp4")) as out:
-        sound = [(track.language, track.layout.nb_channels) for track in out.streams.audio]
+        sound = [
+            (track.language, track.codec_context.layout.nb_channels) for track in out.streams.audio
+        ]
         assert sound == [("fra", 1), ("deu", 6)]
         assert all(0.95 < t.duration * t.time_base < 1.1 for t in out.streams.audio)
         (chapter,) = out.chapters()

@@ -102,7 +102,7 @@ def _expanded(given: Iterable[str | Path]) -> list[str | Path]:
     for one in given:
         is_pattern = {*"*?"} & {*str(one)} and "://" not in str(one) and not os.path.lexists(one)
         files = glob.glob(str(one).replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
-        found += map(type(one), sorted(files) or [one])
+        found += [type(one)(file) for file in sorted(files)] or [one]
     return found
 
 

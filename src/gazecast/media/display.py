@@ -1,7 +1,6 @@
 """From a decoded frame to what a player shows: turned, with square pixels, on a ground."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -61,10 +60,10 @@ class Display:
 
     @classmethod
     def of(
-        cls, first: av.VideoFrame, pixel_aspect: Fraction | None, ground: int, is_transparent: bool
+        cls, first: av.VideoFrame, pixel_aspect: float, ground: int, is_transparent: bool
     ) -> Self:
         """Later frames are made to fit the first."""
-        turn, size = Turn.of(first), (round(first.width * (pixel_aspect or 1)), first.height)
+        turn, size = Turn.of(first), (round(first.width * pixel_aspect), first.height)
         width, height = size[::-1] if turn.transposed else size
         colours = Colours(first.color_primaries, first.color_trc)
         is_deep = colours.is_hdr or first.format.components[0].bits > 8

@@ -21,17 +21,18 @@ class InterestMarker:
     """Gives frames an offset for each cell of a grid that covers them."""
 
     def __init__(self, grid: tuple[int, ...], stream: VideoStream) -> None:
+        encoder = stream.codec_context
         # Encoders grow a region to whole blocks, so cells that split one would overlap.
         down, across = (
             BLOCK_PX * np.linspace(0, -(-side // BLOCK_PX), cells + 1).round()
-            for side, cells in zip((stream.height, stream.width), grid, strict=True)
+            for side, cells in zip((encoder.height, encoder.width), grid, strict=True)
         )
         regions = self._regions = np.zeros(grid, _REGION)
         regions["size"] = _REGION.itemsize
         regions["top"], regions["bottom"] = down[:-1, None], down[1:, None]
         regions["left"], regions["right"] = across[:-1], across[1:]
         # An offset is stated as a share of the encoder's range of QP.
-        regions["denominator"] = _STEPS_A_QP * (63 if stream.pix_fmt == DEEP else 51)
+        regions["denominator"] = _STEPS_A_QP * (63 if encoder.pix_fmt == DEEP else 51)
         # PyAV cannot make side data, so FFmpeg's filter does, a region at a time.
         self._with_regions = Filters(*["addroi"] * regions.size)
 

@@ -48,7 +48,7 @@ class Tracks:
             self._waiting = waiting if waiting[0] > time_s else None
             if self._waiting:
                 return
-            self._mux(self._recoders[waiting[1].stream.index](waiting[1]))
+            self._mux(self._recoders[waiting[1].stream_index](waiting[1]))
 
     def finish(self) -> None:
         """Write the rest."""
@@ -59,7 +59,7 @@ class Tracks:
     def _next(self) -> tuple[float, Packet] | None:
         """The next packet to carry, moved to the new clock, with its time on the old one."""
         while self._recoders and (packet := next(self._source.packets, None)) is not None:
-            index = packet.stream.index
+            index = packet.stream_index
             if not packet.size or index not in self._recoders or packet.pts is None:
                 continue
             start_s, duration_s = packet_times_s(packet)
@@ -77,7 +77,7 @@ class Tracks:
     def _mux(self, packets: Iterable[Packet]) -> None:
         for packet in packets:
             # A track's times must rise, which those of a broadcast or a subtitle file may not.
-            index, dts = packet.stream.index, packet.dts or 0
+            index, dts = packet.stream_index, packet.dts or 0
             packet.pts = packet.dts = max(dts, self._last_dts.get(index, dts - 1) + 1)
             self._last_dts[index] = packet.dts
             try:
@@ -178,7 +178,7 @@ def _as_text(
 
     def recode(packet: "Packet | None") -> Iterator[Packet]:
         nonlocal shown_until
-        if packet is not None and (lines := stream.decode2(packet)):
+        if packet is not None and (lines := stream.codec_context.decode2(packet)):
             if codec == "mov_text" and (packet.pts or 0) < shown_until:
                 note("MP4 shows one subtitle at a time, so those that overlap follow one another.")
             shown_until = (packet.pts or 0) + (packet.duration or 0)

@@ -69,7 +69,8 @@ class Video(Clip):
             frames = chain([first], (frame for _, frame in opening))
             samples = map(_small_rgba, islice(frames, 0, _FRAMES_THAT_DECIDE_THE_GROUND, 4))
             transparent = [sample for sample in samples if sample[:, :, 3].min() < 255]
-        self.is_transparent, pixel_aspect = bool(transparent), decoding.stream.sample_aspect_ratio
+        self.is_transparent = bool(transparent)
+        pixel_aspect = float(decoding.stream.sample_aspect_ratio or 1)
         self.display = Display.of(first, pixel_aspect, ground_for(transparent), self.is_transparent)
         self.width, self.height = self.display.width, self.display.height
         check_size(str(name), self.width, self.height, MAX_FRAME_PIXELS)
@@ -126,7 +127,7 @@ class VideoFile(Video):
     def contents(self) -> Iterator[Contents]:
         with opened_video(self.path) as container:
             picture = picture_stream(container, self.path)
-            others = [stream for stream in container.streams if stream is not picture]
+            others = tuple(stream for stream in container.streams if stream is not picture)
             yield Contents(container, picture, container.demux(others) if others else iter(()))
 
 

@@ -162,15 +162,16 @@ class VideoWriter:
         self._zero_s = time_s
         is_hdr = Colours(frame.color_primaries, frame.color_trc).is_hdr
         stream = self._add_picture(frame, is_hdr)
+        encoder = stream.codec_context
         if frame.width % 2 or frame.height % 2:
             # `pad` drops an odd last row or column, so two are filled.
             right, bottom = 2 * (frame.width % 2), 2 * (frame.height % 2)
             self._to_even_size = Filters(
-                f"pad={stream.width}:{stream.height}",
+                f"pad={encoder.width}:{encoder.height}",
                 f"fillborders=right={right}:bottom={bottom}:mode=smear",
             )
         if self._source:
-            self.notes += _losses(self._source, frame, stream)
+            self.notes += _losses(self._source, frame, encoder.name)
         if self._contents:
             self._tracks = Tracks(self._contents, self._container, stream, time_s)
         return stream
@@ -207,11 +208,11 @@ def _guessed_matrix(width: int, height: int) -> int:
     return BT709_MATRIX if width >= 1280 or height > 576 else BT601_MATRIX
 
 
-def _losses(source: Clip, first: av.VideoFrame, stream: VideoStream) -> Iterator[str]:
+def _losses(source: Clip, first: av.VideoFrame, codec: str) -> Iterator[str]:
     stays_hdr = Colours(first.color_primaries, first.color_trc).is_hdr
     # Captions travel inside each frame, and only x264 writes them unasked.
     has_captions = isinstance(source, Video) and _CAPTIONS in source.side_data
-    if has_captions and (_CAPTIONS not in first.side_data or stream.codec.name != "libx264"):
+    if has_captions and (first.side_data.get(_CAPTIONS) is None or codec != "libx264"):
         yield "The closed captions could not be kept."
     if source.is_transparent:
         yield "Transparency could not be kept, so the picture lies on a plain ground."
