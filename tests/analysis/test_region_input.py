@@ -77,6 +77,10 @@ def test_masks_are_bright_on_black_or_opaque_on_transparent(tmp_path, ground, pa
     assert read(tmp_path / "logo.png") == read({"logo": pixels}) == [("logo", (40, 30, 100, 60))]
 
 
+def test_an_accent_stored_apart_gives_the_name_as_it_is_typed():
+    assert read("cafe\u0301=1,2,3,4")[0][0] == "caf\xe9"
+
+
 def test_regions_without_names_are_numbered():
     assert [name for name, _ in read(["1,2,3,4", (5, 6, 7, 8)])] == ["region 1", "region 2"]
 

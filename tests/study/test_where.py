@@ -106,6 +106,13 @@ def test_a_column_named_like_a_pattern_is_kept(tmp_path, name):
     assert table.select(f"{name}_", f"stimulus_{name}_").rows() == [("yes", "no")]
 
 
+def test_an_accent_stored_apart_is_the_same_label(tmp_path):
+    save_picture(square(60, 90), tmp_path / "stimuli/e\u0301.png")
+    rows = "stimulus,observer,x,y,place\ne\u0301,1,5,5,cafe\u0301\n\xe9,1,6,6,caf\xe9"
+    (tmp_path / "fixations.csv").write_text(rows, "utf-8")
+    assert gazecast.load_study(tmp_path).where("place=caf\xe9").table()["x"].to_list() == [5, 6]
+
+
 def test_a_part_of_a_study_stands_as_a_model(study):
     models = gazecast.load(study.where("group=A")), gazecast.load(study.path, where="group=B")
     peaks = [peak(model.predict(study.stimuli[0].path).grid)[0] for model in models]

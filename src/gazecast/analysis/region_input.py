@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -400,7 +401,7 @@ def _opacity(source: Any, picture: Picture) -> Array | None:
 def _named(region: Region, number: int) -> Region:
     # Control characters would act on the terminal that shows the table.
     name = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", region.name).strip()
-    return replace(region, name=name or f"region {number}")
+    return replace(region, name=unicodedata.normalize("NFC", name) or f"region {number}")
 
 
 def _check_on_stimulus(region: Region, width: int, height: int) -> None:

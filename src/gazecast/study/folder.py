@@ -108,11 +108,7 @@ def _read_rows(path: Path, names: StimulusNames) -> pl.DataFrame:
             numbers(block, name, source=path) if name in block else absent.alias(name)
             for name in ("x", "y", *_TIMES)
         ]
-        labels = [
-            block[n].cast(pl.Categorical)
-            for n in block.columns
-            if n not in (LINE, *GAZE_COLUMNS[2:])
-        ]
+        labels = [_labels(block[n]) for n in block.columns if n not in (LINE, *GAZE_COLUMNS[2:])]
         parts.append(block.select(LINE, *labels, *values))
     table = pl.concat(parts).filter(pl.any_horizontal(pl.col("x", "y", "observer").is_not_null()))
     del parts
@@ -131,6 +127,15 @@ def _read_rows(path: Path, names: StimulusNames) -> pl.DataFrame:
     look = pl.struct(name for name in (*GAZE_COLUMNS[1:], "trial") if name in table.columns)
     is_new = look.is_first_distinct().over("stimulus") | pl.col("onset_ms").is_null()
     return table.with_columns(pl.when(is_new).then("x")).drop(LINE).with_row_index(ROW)
+
+
+def _labels(text: pl.Series) -> pl.Series:
+    """With accents joined to their letters, which is slow enough to ask first whether to."""
+    labels = text.cast(pl.Categorical)
+    words = labels.unique().cast(pl.String)
+    if words.str.normalize("NFC").equals(words):
+        return labels
+    return text.str.normalize("NFC").cast(pl.Categorical)
 
 
 def _is_untimed(name: str, rows: pl.DataFrame) -> bool:
