@@ -62,7 +62,7 @@ def test_a_stream_copied_into_an_avi_keeps_its_length(cases):
 
 @pytest.mark.parametrize(
     ("suffix", "codec"),
-    [("mkv", "libx264"), ("mp4", "libx264"), ("ts", "libx264"), ("avi", "ffv1")],
+    [("mkv", "libx264"), ("mp4", "libx264"), ("ts", "libx264"), ("avi", "ffv1"), ("wmv", "wmv2")],
 )
 def test_a_damaged_stretch_is_named(encode, cli, tmp_path, suffix, codec):
     noise = np.random.default_rng(0).integers(0, 255, (100, 48, 64, 3), np.uint8)
@@ -75,6 +75,15 @@ def test_a_damaged_stretch_is_named(encode, cli, tmp_path, suffix, codec):
     stretch = re.search(r"a\.\w+: the video is damaged from (\S+) to (\S+) s", run.err)
     assert run.status == 1 and not list(tmp_path.glob("out/*.mp4"))
     assert 1.1 < float(stretch[1]) < 1.8 and 1.6 < float(stretch[2]) < 3.3
+
+
+def test_a_wmv_file_may_pause_but_not_stop_short(tmp_path):
+    times_ms = [*range(0, 600, 40), *range(3000, 3600, 40)]
+    path = write_clip(tmp_path / "a.wmv", FRAMES, times_ms=times_ms, codec="wmv2")
+    assert times(path) == pytest.approx(np.array(times_ms) / 1000)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    with pytest.raises(GazecastError, match="cut off after"):
+        times(path)
 
 
 def test_a_broadcast_may_begin_and_end_anywhere(encode):

@@ -1,12 +1,15 @@
 """Noticing the damaged stretches and missing ends that FFmpeg passes over in silence."""
 
 import math
+from collections import deque
+from pathlib import Path
 
 import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from gazecast.errors import GazecastError
+from gazecast.media.asf import lost_blocks
 from gazecast.media.container import Packet, packet_times_s
 
 # For the others FFmpeg only estimates it, and a stream such as MPEG-TS may begin and end anywhere.
@@ -36,6 +39,9 @@ class Inspector:
         self._has_begun = self._is_whole_file
         self._broken_since_s: float | None = None
         self._stretches: list[tuple[float, float]] = []
+        self._lost_blocks: deque[int] = deque()
+        if self._format == "asf" and isinstance(name, Path):
+            self._lost_blocks.extend(lost_blocks(name))
 
     def see_packet(self, packet: Packet) -> None:
         """Take the next packet of any stream."""
@@ -47,10 +53,12 @@ class Inspector:
                 self._strayed_s = start_s
             self._packets += 1
         skipped_bytes = (packet.pos or 0) - self._read_to if self._read_to else 0
-        # Either has harmless causes too, so it counts only if frames then turn out to be missing.
-        if packet.is_corrupt or (
-            self._format == "matroska" and skipped_bytes > _LONGEST_FRAMING_BYTES
-        ):
+        has_skipped = self._format == "matroska" and skipped_bytes > _LONGEST_FRAMING_BYTES
+        while self._lost_blocks and self._lost_blocks[0] <= (packet.pos or 0):
+            self._lost_blocks.popleft()
+            has_skipped = True
+        # Either may be harmless, so it counts only if frames then turn out to be missing.
+        if packet.is_corrupt or has_skipped:
             threads = self._stream.codec_context.thread_count
             self._suspect_until = self._packets + _MOST_REORDERED_FRAMES + threads
         # Matroska may lace several packets into one block, and then gives them one position.
@@ -66,7 +74,9 @@ class Inspector:
 
     def see_frame(self, frame: av.VideoFrame, time_s: float) -> None:
         """Take the next decoded frame. Damage lasts until a sound key frame."""
-        follows_gap = self._first_s is not None and time_s > self._shown_until_s + self._step_s
+        # After a broken block of a WMV file, one missing frame is proof enough.
+        least_gap_s = self._step_s / 2 if self._format == "asf" else self._step_s
+        follows_gap = self._first_s is not None and time_s > self._shown_until_s + least_gap_s
         if self._first_s is None:
             self._first_s = time_s
         if frame.is_corrupt or (follows_gap and self._packets < self._suspect_until):
@@ -99,7 +109,7 @@ class Inspector:
         if self._strayed_s is not None and (lost := self._indexed - self._packets) > 0:
             self._stretches.append((self._strayed_s, self._strayed_s + lost * self._step_s))
             self.check_so_far()
-        if self._is_whole_file and self._is_cut_off():
+        if self._lost_blocks or (self._is_whole_file and self._is_cut_off()):
             read_s = self._read_s - (self._stream.start_time or 0) * (self._stream.time_base or 0)
             raise GazecastError(f"{self._name}: the video is cut off after {read_s:.2f} s")
         since_s = math.inf if self._broken_since_s is None else self._broken_since_s
