@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazecast.analysis.camera import Camera, Steadiness
+from gazecast.analysis.framing import Request
 from gazecast.analysis.window import Viewfinder, Window, share_inside
 
 FRAME, SIZE, FRAMES_A_LOOK = (960, 540), (304, 540), 8
@@ -76,6 +77,18 @@ def test_a_small_window_takes_one_whole_subject_of_three():
     grid = 0.5 * spot(150, 100) + 0.25 * spot(500, 430) + 0.25 * spot(830, 430)
     x, y, _ = film([grid] * 5, size=(200, 200))
     assert (x[0], y[0]) == pytest.approx((50, 0), abs=20)
+
+
+@pytest.mark.parametrize(
+    ("shares", "followed"),
+    [({170: 1}, 170), ({170: 0.4, 480: 0.35, 800: 0.25}, 480), ({100: 0.55, 860: 0.45}, 152)],
+    ids=["alone", "the middle one of rivals", "never an empty middle"],
+)
+def test_the_middle_decides_only_between_rivals(shares, followed):
+    framing = Request.of(size=SIZE).framing(FRAME, (0, 0, *FRAME), is_video=True)
+    grid = sum(share * spot(x) for x, share in shares.items())
+    (window,), _ = framing.best(grid, np.zeros((54, 96, 3), np.uint8))
+    assert window.x + 152 == pytest.approx(followed, abs=30)
 
 
 @given(st.integers(0, 10**6), st.sampled_from([0, 0.25, 2]))

@@ -51,6 +51,10 @@ class Taste:
     """What has all its column's attention below it counts this much more, being likely a head."""
     head_toll: float = 1.0
     """Cutting through a head costs this many times the attention on it."""
+    centre_pull: float = 0.0
+    """Merit fades at this rate with the distance from the middle, in sides of the picture, times
+    what the best place misses. So a lone subject is followed anywhere, and an empty middle never
+    wins."""
 
 
 class Track:
@@ -122,7 +126,9 @@ class Viewfinder:
         kept = self._seen(inside, np.ones_like(across.seats), np.ones_like(down.seats))
         seated = self._seen(self._subject(inside), across.seats, down.seats)
         merits: Array = kept + taste.subject_share * (seated - kept)
-        merits -= _TIE_BREAK * (down.off_centre[:, None] + across.off_centre)
+        off_centre = down.off_centre[:, None] + across.off_centre
+        merits = merits * np.exp(-taste.centre_pull * (1 - merits.max()) * off_centre)
+        merits -= _TIE_BREAK * off_centre
         for head in heads:
             merits -= taste.head_toll * self.part(attention, head).sum() * self._cuts(*head)
         return merits
