@@ -43,6 +43,12 @@ def test_a_headline_a_button_and_a_picture_are_each_one_block(size, text):
     assert len(blocks) == 3 and all(has(blocks, part, 16) for part in parts)
 
 
+@pytest.mark.parametrize("size", [50, 70, 90])
+def test_the_dot_of_an_i_does_not_split_a_headline(size):
+    page, headline, *_ = landing_page(size, "Fresh coffee,\nevery morning")
+    assert has(blocks_of(page), headline, 16)
+
+
 def test_a_photograph_has_no_blocks_but_its_lettering():
     photo = PIL.Image.fromarray(sample_photo("coffee")).resize((900, 600))
     assert len(blocks_of(photo)) == 0

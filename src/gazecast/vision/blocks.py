@@ -22,6 +22,8 @@ _RULE_PX = 3
 _SMALLEST_PX, _BIG_LETTER_PX, _TALLEST_LINE_PX = 6, 45, 130
 _STEM_PX, _BUTTON_PX = 91, 281
 _LARGEST_SHARE, _BACKDROP_SHARE = 0.3, 0.1
+_DOT_SHARE = 0.35
+"""The most that dots have of their line's height and of its ink's width."""
 _LEAST_EVEN_SHARE = 0.1
 """Of a layout, so much is exactly like what lies 8 pixels away, as even a clear sky is not."""
 _LEAST_GROUND_SHARE = 0.3
@@ -87,6 +89,7 @@ def _pieces(box: _Box, down: Array, across: Array) -> list[_Box]:
         return []
     if (trimmed := (words[0][0], lines[0][0], words[-1][1], lines[-1][1])) != box:
         return [trimmed]
+    lines = _with_their_dots(lines, down[:, x:right])
     line_px = float(np.median([end - start for start, end in _thick(lines) or lines]))
     row_gap, rows = _cut(lines, _line_gaps(lines))
     column_gap, columns = _cut(words, _word_gaps(words, line_px, across[y:bottom]))
@@ -127,6 +130,24 @@ def _runs(changes: Array, offset: int) -> _Runs:
     is_busy = changes.view(np.uint8).sum(axis=1, dtype=np.uint32) > changes.shape[1] // 250
     edges = np.flatnonzero(np.diff(is_busy, prepend=False, append=False)) + offset
     return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def _with_their_dots(lines: _Runs, down: Array) -> _Runs:
+    """Over a line with no tall letter, accents and the dot of an i make a run of their own."""
+
+    def inked_px(start: int, end: int) -> int:
+        return int(down[start:end].any(axis=0).sum())
+
+    joined = lines[:1]
+    for start, end in lines[1:]:
+        top, bottom = joined[-1]
+        is_near = max(bottom - top, start - bottom) <= _DOT_SHARE * (end - start)
+        is_near &= end - start <= _TALLEST_LINE_PX
+        if is_near and inked_px(top, bottom) <= _DOT_SHARE * inked_px(start, end):
+            joined[-1] = top, end
+        else:
+            joined.append((start, end))
+    return joined
 
 
 def _thick(runs: _Runs) -> _Runs:
