@@ -83,7 +83,9 @@ def test_declared_splits_are_respected(lab, tmp_path):
 def test_a_copy_of_a_held_out_picture_is_not_fitted_on(lab, tmp_path):
     study = with_facts(lab, tmp_path / "s", "split", ["train"] * 14 + ["validation"])
     shutil.copyfile(study / "stimuli/14.png", study / "stimuli/0.png")
-    assert "0.png" not in [s.name for s in gazecast.fit(study, model="center").trained_on]
+    result = gazecast.fit(study, model="center")
+    assert "0.png" not in [s.name for s in result.trained_on]
+    assert "Not fitted on: 1 stimulus too like" in str(result)
 
 
 @given(st.lists(st.integers(0, 5), min_size=15, max_size=15), st.floats(0, 0.99))

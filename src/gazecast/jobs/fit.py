@@ -151,7 +151,8 @@ def fit(
     usual_name = portable(f"{loaded[0].name}_{stock.name}{SUFFIX}")
     parts = [_divide(study, split, holdout, stock) for study in loaded]
     held_out = [stimulus for _, own in parts for stimulus in own]
-    training = without_copies_of(held_out, [stimulus for own, _ in parts for stimulus in own])
+    offered = [stimulus for own, _ in parts for stimulus in own]
+    training = without_copies_of(held_out, offered)
     if not training:
         raise GazecastError("no stimulus is left to fit on: each is also among the held-out ones")
     folded = [] if folds is None else folds_by_group(training, folds)
@@ -164,7 +165,11 @@ def fit(
     fitted, what = fit_on(training)
     if path := destination.paths.get("model"):
         fitted = fitted.named(path.stem)
-    result = FitResult(fitted, what, training, held_out, None, [], path, _outputs=outputs)
+    copies = counted(len(offered) - len(training), "stimulus", "stimuli")
+    notes = [f"Not fitted on: {copies} too like a held-out one."] * (len(offered) > len(training))
+    result = FitResult(
+        fitted, what, training, held_out, None, [], path, notes=notes, _outputs=outputs
+    )
     # Written before it is judged, so that nothing which goes wrong there loses the work.
     claimed, destination.paths = destination.paths, {"model": path} if path else {}
     result = result._written_to(destination)
@@ -181,7 +186,8 @@ def fit(
     everything = training + held_out
     scores = _held_out_scores(result.out_of_sample or fitted, stock, everything, result.held_out)
     judged = Evaluation._of(scores, inputs, _studies=loaded)
-    result = replace(result, scores=judged, verdicts=list(_verdicts(scores)), notes=judged.notes)
+    notes = [*notes, *judged.notes]
+    result = replace(result, scores=judged, verdicts=list(_verdicts(scores)), notes=notes)
     destination.paths = {kind: own for kind, own in claimed.items() if kind != "model"}
     return replace(result, written=result.written + result._written_to(destination).written)
 
