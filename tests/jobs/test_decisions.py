@@ -90,6 +90,14 @@ def test_shares_are_steady_and_large_regions_steadier_than_one_look():
     assert (spread < np.ptp(single, axis=0))[1:].all()
 
 
+@pytest.mark.parametrize("rows", [700, 900, 1000])
+def test_hot_spots_take_in_a_button_that_only_the_second_version_has(rows):
+    before = np.pad(page(button=None), ((0, 100), (0, 0), (0, 0)), "edge")[:rows]
+    result = gazecast.compare([before, page()])
+    gained = max(result.changes, key=lambda change: change.change)
+    assert result.versions[1][gained.region].bounds == pytest.approx(BUTTON, abs=6)
+
+
 def test_a_changed_model_gives_verdicts_and_says_on_what_ground(designs):
     changed = gazecast.compare(designs, SPOT, model=gazecast.load(foveate=True))
     assert changed.changes[0].verdict == "down" and "as the shipped neural" in changed.notes[-1]

@@ -21,20 +21,22 @@ _MOST_PEAKS = 100
 _MOST_ON_BLOCKS = 0.25
 """A peak that lies among blocks by more than this is theirs."""
 
+_Spot = tuple[float, Sequence[float]]
+"""A share of attention, and its left, top, right and bottom."""
 
-def hot_spots_by_screen(grid: Map, page: Prediction, picture: Image | None = None) -> list[Box]:
+
+def hot_spots_by_screen(grid: Map, page: Prediction, pictures: Sequence[Image] = ()) -> list[Box]:
     """The hot spots of each screen of `page` in turn, on a grid like its own.
 
-    They follow the blocks of its `picture`, if that is given.
+    They follow the blocks of the `pictures`, which are versions of it.
     """
     boxes = []
     for index in range(max(1, round(page.height / page.screen_px))):
         top, bottom = index * page.screen_px, min((index + 1) * page.screen_px, page.height)
         span = top / page.height, bottom / page.height
         own = grid[rows_of(span, len(grid))]
-        blocks = (
-            [] if picture is None else find_blocks(picture[rows_of(span, len(picture))]).tolist()
-        )
+        screens = (picture[rows_of(span, len(picture))] for picture in pictures)
+        blocks = [block for screen in screens for block in find_blocks(screen).tolist()]
         prefix, most = (f"screen {index + 1} ", _MOST_BELOW) if index else ("", MOST_HOT_SPOTS)
         for box in hot_spots(own / own.sum(), page.width, round(bottom - top), blocks, most=most):
             boxes.append(replace(box, name=prefix + box.name, y=box.y + round(top)))
@@ -51,21 +53,22 @@ def hot_spots(
 ) -> list[Box]:
     """Boxes that do not overlap, by falling share of attention. A flat density has none.
 
-    `blocks`, as `find_blocks` gives them, are taken whole or not at all.
+    `blocks`, as `find_blocks` gives them, are taken whole or not at all. Of those that overlap,
+    that with the most attention is.
     """
     lift = grid * grid.size
     is_peak = (lift == cv2.dilate(lift, np.ones((3, 3), np.uint8))) & (lift >= _MIN_PEAK_LIFT)
     peaks = np.argwhere(is_peak)[np.argsort(-lift[is_peak], kind="stable")][:_MOST_PEAKS]
     rows, columns = grid.shape
     taken = np.zeros(grid.shape, bool)
-    found = []
+    found: list[_Spot] = []
     for block in blocks if len(peaks) else ():
         x, y, right, bottom = np.multiply(block, (columns, rows) * 2)
         down, across, cover = Box("", x, y, right - x, bottom - y).patch(grid.shape)
         taken[down, across] = True
         if (lift[down, across] * cover).sum() >= _MIN_BLOCK_LIFT * cover.sum():
             found.append((float((grid[down, across] * cover).sum()), block))
-    on_blocks = taken.copy()
+    found, on_blocks = _apart(found), taken.copy()
     for row, column in peaks.tolist():
         if not taken[row, column]:
             around = _around_peak(lift, row, column)
@@ -88,6 +91,17 @@ def hot_spots(
             x, y, right, bottom = map(round, np.multiply(place, (width, height) * 2).tolist())
             boxes.append(Box(f"hot spot {number}", x, y, max(right - x, 1), max(bottom - y, 1)))
     return boxes
+
+
+def _apart(spots: list[_Spot]) -> list[_Spot]:
+    kept: list[_Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot[0]):
+        x, y, right, bottom = spot[1]
+        if not any(
+            x < r and left < right and y < b and top < bottom for _, (left, top, r, b) in kept
+        ):
+            kept.append(spot)
+    return kept
 
 
 def _around_peak(lift: Map, row: int, column: int) -> tuple[slice, slice]:

@@ -12,6 +12,7 @@ from gazecast.analysis.hot_spots import hot_spots_by_screen
 from gazecast.analysis.region_input import RegionSource, Selected, read_regions
 from gazecast.analysis.shapes import Box, Region
 from gazecast.analysis.shares import Meter
+from gazecast.arrays import Image
 from gazecast.errors import GazecastError
 from gazecast.jobs.subject import Subject, name_of
 
@@ -30,8 +31,8 @@ def regions_on(subjects: Sequence[Subject], source: "RegionSource | None") -> li
         return _by_subject(subjects, _main_landmarks(subjects))
     else:
         together = np.max([laid_over(s.overall, first.overall) for s in subjects], axis=0)
-        picture = None if first.is_video else first.backdrop
-        given = [*hot_spots_by_screen(together, first.overall, picture)]
+        pictures = [_lined_up(subject, first) for subject in subjects if not subject.is_video]
+        given = [*hot_spots_by_screen(together, first.overall, pictures)]
     places = [
         _selected(one, subjects) if isinstance(one, Selected) else {first: one} for one in given
     ]
@@ -41,6 +42,14 @@ def regions_on(subjects: Sequence[Subject], source: "RegionSource | None") -> li
     ):
         _note_absence(found, subjects)
     return shapes
+
+
+def _lined_up(subject: Subject, first: Subject) -> Image:
+    """Its picture, cut off or lengthened where it is a page of another length than the first."""
+    picture, rows = subject.backdrop, round(first.height / stretch(subject, first)[1])
+    if rows <= len(picture):
+        return picture[:rows]
+    return np.pad(picture, ((0, rows - len(picture)), (0, 0), (0, 0)), "edge")
 
 
 _Places = Mapping[Subject, Region]
