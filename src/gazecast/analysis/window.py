@@ -127,7 +127,7 @@ class Viewfinder:
         seated = self._seen(self._subject(inside), across.seats, down.seats)
         merits: Array = kept + taste.subject_share * (seated - kept)
         off_centre = down.off_centre[:, None] + across.off_centre
-        merits = merits * np.exp(-taste.centre_pull * (1 - merits.max()) * off_centre)
+        merits *= np.exp(-taste.centre_pull * (1 - merits.max()) * off_centre)
         merits -= _TIE_BREAK * off_centre
         for head in heads:
             merits -= taste.head_toll * self.part(attention, head).sum() * self._cuts(*head)
