@@ -1,10 +1,16 @@
 """A program that uses gazecast finds its process as it left it."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pillow_heif
+import pytest
 from PIL import Image
+
+from gazecast.media.encoding import Encoding
+from gazecast.media.video_writer import write_video
 
 from scenes import photo, write_study
 
@@ -50,3 +56,13 @@ def test_nothing_that_the_whole_process_shares_is_changed(tmp_path):
     command = [sys.executable, "-c", PROGRAM]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert not done.returncode, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_writing_av1_takes_no_real_time_priority(tmp_path):
+    """Its encoder would, when the tests run as root."""
+    before = os.sched_getscheduler(0)
+    with write_video(tmp_path / "a.mp4", fps=10, encoding=Encoding("av1")) as write:
+        write(photo(), 0)
+        threads = [int(entry.name) for entry in Path("/proc/self/task").iterdir()]
+        assert {os.sched_getscheduler(thread) for thread in threads} == {before}

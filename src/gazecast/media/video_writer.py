@@ -33,6 +33,7 @@ from gazecast.media.native import (
 from gazecast.media.sources import check_video_name
 from gazecast.media.tracks import Tracks
 from gazecast.media.video import Contents, Video
+from gazecast.priority import priority_kept
 
 _TICK_S = Fraction(1, 90_000)
 _FILE_OPTIONS = {"movflags": "+faststart"}
@@ -109,6 +110,8 @@ class VideoWriter:
         frame = picture if isinstance(picture, av.VideoFrame) else self._from_pixels(picture)
         if self._stream is None:
             self._stream = self._begin(frame, time_s)
+            with priority_kept():
+                self._container.start_encoding()
         if self._to_even_size:
             frame = self._to_even_size(frame)
         if offsets_qp is not None:
