@@ -94,12 +94,18 @@ def test_offsets_glide_within_a_shot_and_jump_at_a_cut():
     assert cut[11, 6, 2] < 0 < cut[12, 6, 2]
 
 
+def test_the_background_stays_as_it_is_when_attention_scatters():
+    grids = [spot(2)] * 12 + [(spot(2) + spot(6)) / 2] * 12
+    offsets = np.array(list(frame_offsets(footage(grids, [0] * 24), Guidance())))
+    assert np.ptp(offsets[:, :, 12:]) < 1e-4 < 2 < np.ptp(offsets[:, 6, 2])
+
+
 @given(st.integers(0, 99), st.floats(0, 3))
 def test_offsets_are_bounded_and_an_even_density_gets_none(seed, strength):
     peaky = np.random.default_rng(seed).dirichlet(np.full(192, 0.02)).reshape(12, 16)
     grids = [peaky.astype(np.float16), np.full((12, 16), 1 / 192, np.float16)]
     first, second = frame_offsets(footage(grids, [0, 1]), Guidance(strength))
-    assert np.ptp(first) <= 21 * strength
+    assert np.ptp(first) <= 23 * strength
     assert np.abs(second).max() < 1e-4
 
 

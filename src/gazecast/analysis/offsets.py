@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazecast.analysis.footage import Footage
-from gazecast.arrays import Map, Shape
+from gazecast.arrays import Array, Map, Shape
 from gazecast.media.encoding import BLOCK_PX
 from gazecast.vision.resample import blur, working_shape
 
-LOOKS_PER_S = 6
-_CELLS = 340
+LOOKS_PER_S = 3.5
+_CELLS = 400
+_QP_A_HALVING = 3
+"""Three steps of QP double the squared error that a bit is worth."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +22,14 @@ class Guidance:
 
     strength: float = 1.0
     """Scales the offsets."""
-    qp_a_halving: float = 2.0
-    """Theory gives 3 for gaze that is known. A prediction deserves less."""
-    floor: float = 0.05
-    """Added to the density over its mean. It bounds how coarse an unwatched place gets."""
-    spread: float = 0.05
+    power: float = 0.7
+    """Of the density, before any blur. To starve a lesser subject costs more than it saves."""
+    spread: float = 0.055
     """Sigma over the frame, as a share of the root of its area. The eye sees around its target."""
-    smoothing_s: float = 0.6
+    smoothing_s: float = 0.35
     """Sigma over time, within a shot. Offsets that changed faster would make the picture pump."""
+    floor: float = 0.2
+    """The least weight, as a share of the mean. It bounds how coarse an unwatched place gets."""
 
 
 def offset_grid(width: int, height: int) -> Shape:
@@ -37,17 +39,42 @@ def offset_grid(width: int, height: int) -> Shape:
 
 
 def frame_offsets(footage: Footage, guidance: Guidance) -> Iterator[Map]:
-    """For each frame, what to add to the QP in each cell. Weighted by attention, the mean is 0."""
+    """For each frame, what to add to the QP in each cell.
+
+    Weighted by attention, the mean of each shot is 0. That of a frame is not, so that the
+    background stays as it is when attention gathers or scatters.
+    """
     looks_s, shot_of_look = footage.time_s[footage.looked_at], footage.shot[footage.looked_at]
+    shots, starts = np.unique(footage.shot, return_index=True)
+    for shot, times_s in zip(shots, np.split(footage.time_s, starts[1:]), strict=True):
+        own = slice(*shot_of_look.searchsorted([shot, shot + 1]))
+        looks = looks_s[own], footage.grids[own]
+        level = np.mean(
+            [_at_the_gaze(_weights(*looks, time_s, guidance), guidance) for time_s in looks[0]]
+        )
+        for time_s in times_s:
+            weights = _weights(*looks, time_s, guidance)
+            yield guidance.strength * (_offsets(weights, guidance) - float(level))
+
+
+def _weights(looks_s: Array, grids: Array, time_s: float, guidance: Guidance) -> Map:
+    """How much an error counts in each cell, from the looks of one shot. The mean is 1."""
     reach_s = 4 * guidance.smoothing_s
-    for time_s, shot in zip(footage.time_s.tolist(), footage.shot.tolist(), strict=True):
-        first, last = shot_of_look.searchsorted([shot, shot + 1])
-        start, end = first + looks_s[first:last].searchsorted([time_s - reach_s, time_s + reach_s])
-        near = slice(max(min(start, end - 1), first), max(end, first + 1))
-        distances = ((looks_s[near] - time_s) / guidance.smoothing_s) ** 2
-        weights = np.exp((distances.min() - distances) / 2).astype(np.float32)
-        attention = np.tensordot(weights, footage.grids[near].astype(np.float32), 1)
-        attention = blur(attention, guidance.spread * attention.size**0.5)
-        attention /= attention.mean()
-        offsets = -guidance.qp_a_halving * np.log2(attention + guidance.floor)
-        yield guidance.strength * (offsets - (offsets * attention).mean())
+    start, end = looks_s.searchsorted([time_s - reach_s, time_s + reach_s])
+    near = slice(max(min(start, end - 1), 0), max(end, 1))
+    distances = ((looks_s[near] - time_s) / guidance.smoothing_s) ** 2
+    softened = grids[near].astype(np.float32) ** guidance.power
+    shares = np.exp((distances.min() - distances) / 2) / softened.sum(axis=(1, 2))
+    weights = np.tensordot(shares.astype(np.float32), softened, 1)
+    weights = blur(weights, guidance.spread * weights.size**0.5)
+    weights /= weights.mean()
+    return weights
+
+
+def _offsets(weights: Map, guidance: Guidance) -> Map:
+    offsets: Map = -_QP_A_HALVING * np.log2(np.maximum(weights, guidance.floor))
+    return offsets
+
+
+def _at_the_gaze(weights: Map, guidance: Guidance) -> float:
+    return float(np.average(_offsets(weights, guidance), weights=weights ** (1 / guidance.power)))
