@@ -84,9 +84,10 @@ def screenshots():
             )
             tab.mouse.up()
         tab.screenshot(path="explorer.png")
-        tab.goto(Path("scores/report.html").absolute().as_uri())
-        tab.screenshot(path="report.png")
-    return read("explorer.png"), read("report.png")
+        for name, page in (("report", "scores/report.html"), ("client", "client.html")):
+            tab.goto(Path(page).absolute().as_uri())
+            tab.screenshot(path=f"{name}.png")
+    return read("explorer.png"), read("report.png"), read("client.png")
 
 
 def draw():
@@ -115,7 +116,10 @@ def draw():
         800,
     )
     save("levels.jpg", read(min(Path("measures/levels").iterdir())))
-    explorer, report = screenshots()
+    save("contact-sheet.jpg", read("lab/contact_sheet.png"), 800)
+    gazecast.compare(["page.png", "page-b.png"], "buttons.json", out="client.html")
+    explorer, report, client = screenshots()
+    save("client.jpg", client, 800)
     save("page.jpg", explorer)
     save("report.jpg", report[:470])
     page, stimulus = read("page-b.png"), read("lab/stimuli/0.jpg")
