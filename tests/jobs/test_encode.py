@@ -95,7 +95,8 @@ def test_offsets_glide_within_a_shot_and_jump_at_a_cut():
 
 
 def test_the_background_stays_as_it_is_when_attention_scatters():
-    grids = [spot(2)] * 12 + [(spot(2) + spot(6)) / 2] * 12
+    one, other = spot(2).round(), spot(6).round()
+    grids = [one] * 12 + [(one + other) / 2] * 12
     offsets = np.array(list(frame_offsets(footage(grids, [0] * 24), Guidance())))
     assert np.ptp(offsets[:, :, 12:]) < 1e-4 < 2 < np.ptp(offsets[:, 6, 2])
 
