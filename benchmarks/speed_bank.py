@@ -1,6 +1,6 @@
 """The Fixation Bank's exact mode against skglm, and a bank of the paper's size.
 
-skglm       exact mode against skglm (up to three minutes)
+skglm       exact mode against skglm (about a minute)
 paper-size  fits 23,670 frames and predicts with that bank (five minutes; one once cached)
 """
 
@@ -22,7 +22,7 @@ from bank_footage import CACHE, EVERY_FRAME_PER_S, paper_size_study, write_640x4
 import gazecast
 from gazecast.models.bank.dictionary import Dictionary
 
-SKGLM_LIMIT_S = 120
+SKGLM_LIMIT_S = 40
 TOLERANCE = 0.01
 
 

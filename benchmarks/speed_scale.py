@@ -1,6 +1,6 @@
 """Whole archives: many photos, long videos and huge pictures.
 
-Name the parts to run; by default all, which takes about three minutes.
+Name the parts to run; by default all, which takes about two minutes.
 """
 
 import shutil
@@ -18,9 +18,9 @@ FILE_FORMATS = ("--format", "overlay,map,array")
 
 
 def photos(folder):
-    many, few = photo_folder(folder / "many", 5000), photo_folder(folder / "few", 500)
+    many, few = photo_folder(folder / "many", 3000), photo_folder(folder / "few", 500)
     rows = []
-    for source, count, workers in ((few, 500, 1), (few, 500, 2), (many, 5000, 2)):
+    for source, count, workers in ((few, 500, 1), (few, 500, 2), (many, 3000, 2)):
         out = folder / f"out-{count}-{workers}"
         arguments = ("predict", source, "--format", "map", "--workers", workers, "--out", out)
         seconds, megabytes = run_command(*arguments)
@@ -34,8 +34,8 @@ def photos(folder):
 
 def video(folder):
     clip, rows = panning_clip(folder / "loop.mp4", 426, 240, 10, fps=24), []
-    for minutes in (1, 10):
-        source = looped(clip, folder / "long.mp4", 6 * minutes)
+    for minutes in (0.5, 5):
+        source = looped(clip, folder / "long.mp4", round(6 * minutes))
         seconds, megabytes = run_command("predict", source, *FILE_FORMATS, "-o", folder / "out")
         shutil.rmtree(folder / "out")
         rate = minutes * 60 * 24 / on_yardstick(seconds)
