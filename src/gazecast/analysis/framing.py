@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 LAYOUTS = ("window", "split", "pad")
 _SAME_SHAPE = 0.02
 """Two aspect ratios that are nearer than this differ only by rounding."""
-_OF_VIDEO = Taste(subject_share=0.5, focus=4, margin=0.19, centre_pull=4)
-"""Viewers do not keep up with a busy scene, and whoever filmed it has centred what matters."""
+_OF_VIDEO = Taste(subject_share=0.45, focus=4, margin=0.21, head_room=0.04, centre_pull=2.5)
+"""Heads move and turn. Viewers do not keep up with a busy scene, and stay near its middle."""
 _OF_A_PANE = Taste(subject_share=0.4, margin=1)
 """In a pane of its own, a person belongs in the middle."""
 

@@ -24,6 +24,8 @@ _DOME = 0.15
 """Between the margins, the middle is a little better still."""
 _LARGEST_HEAD = 0.9
 """Of the window's side. Of a larger head only the middle can be kept."""
+_ROOMIEST_HEAD = 0.7
+"""Likewise. More room around it would leave hardly a place that holds it."""
 _SLIVER = 0.1
 """The share of a head on the wrong side of an edge at which it counts as wholly cut."""
 
@@ -51,6 +53,8 @@ class Taste:
     """What has all its column's attention below it counts this much more, being likely a head."""
     head_toll: float = 1.0
     """Cutting through a head costs this many times the attention on it."""
+    head_room: float = 0.0
+    """To either side of a head, in shorter sides of the picture."""
     centre_pull: float = 0.0
     """Merit fades at this rate with the distance from the middle, in sides of the picture, times
     what the best place misses. So a lone subject is followed anywhere, and an empty middle never
@@ -129,7 +133,8 @@ class Viewfinder:
         off_centre = down.off_centre[:, None] + across.off_centre
         merits *= np.exp(-taste.centre_pull * (1 - merits.max()) * off_centre)
         merits -= _TIE_BREAK * off_centre
-        for head in heads:
+        spare_px = (_ROOMIEST_HEAD * self.size[0] - heads[:, 2:3]) / 2
+        for head in heads + spare_px.clip(0, taste.head_room * min(self.area[2:])) * (-1, 0, 2, 0):
             merits -= taste.head_toll * self.part(attention, head).sum() * self._cuts(*head)
         return merits
 
