@@ -94,7 +94,7 @@ def test_the_middle_decides_only_between_rivals(shares, followed):
 def test_in_video_a_head_has_room_to_turn():
     finder = Request.of(size=SIZE).framing(FRAME, (0, 0, *FRAME), is_video=True).finder
     merits = finder.merits(0.6 * spot(650) + 0.4 * spot(480), np.array([[570.0, 170, 160, 200]]))
-    assert finder.window(0, int(merits.argmax())).x + SIZE[0] > 730 + 15
+    assert finder.window(0, int(merits.argmax())).x + SIZE[0] > 730 + 18
 
 
 @given(st.integers(0, 10**6), st.sampled_from([0, 0.25, 2]))
