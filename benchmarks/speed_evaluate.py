@@ -120,8 +120,9 @@ def through_the_command(folder, density):
         if not study.exists():
             write_study(study, count, density)
         options = ["--workers", cores] if cores else []
+        out = folder / f"out-{count}-{cores}"  # In one folder, a run would resume the last.
         seconds, peak_mb = harness.run_command(
-            "evaluate", study, "--model", "gamma", "--out", folder / "out", *options
+            "evaluate", study, "--model", "gamma", "--out", out, *options
         )
         rows.append(
             [f"{count:,}", cores or "all", f"{harness.on_yardstick(seconds):.1f}", f"{peak_mb:.0f}"]
