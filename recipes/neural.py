@@ -1,6 +1,6 @@
-"""Rebuild `neural`. It takes an hour and a half on one CPU core, and uses a GPU where there is one.
+"""Rebuild `neural`. It takes about three hours on one CPU core, and uses a GPU where there is one.
 
-Needs the `train` extra. Checkpoints and the backbone's tokens (13 GB) go into --work, and a
+Needs the `train` extra. Checkpoints and the backbone's tokens (23 GB) go into --work, and a
 stopped run goes on from them. `--studies osie scene500 hevc` uses only studies with stated terms.
 """
 
