@@ -73,9 +73,6 @@ def reliability(field, studies, write):
     for plot, model in zip(plots, field.models, strict=True):
         plot.fill_between([0, 100], [-5, 95], [5, 105], color="0.9", label="within 5 points")
         for name, study in studies.items():
-            if name in CLIPS and model != "neural":
-                rows[name].append("not measured")
-                continue
             compute = partial(shares_held, stimuli=held_out(study))
             held = 100 * np.array(field.remembered("reliability", model, name, compute))
             plot.plot(100 * SHARES, held, "--" if name in CLIPS else "-", label=name)
