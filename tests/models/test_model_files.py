@@ -29,6 +29,14 @@ def test_settings_and_training_data_are_kept(tmp_path):
     assert again.settings.k == (1, 20) and "osie" in again.trained_on.studies
 
 
+@pytest.mark.parametrize("name", ["aim", "icl", "fes", "judd", "regression"])
+def test_an_array_of_the_wrong_shape_is_named(name):
+    model = gazecast.load(name)
+    shortened = model.replace(arrays={key: array[1:] for key, array in model.arrays.items()})
+    with pytest.raises(GazecastError, match="has the wrong shape"):
+        shortened.predict(np.eye(48, 64))
+
+
 def test_a_pickle_inside_is_never_loaded(tmp_path):
     np.save(buffer := io.BytesIO(), np.array([{}]), allow_pickle=True)
     with pytest.raises(GazecastError, match="damaged"):

@@ -75,6 +75,11 @@ class _Arrays(Mapping[str, Array]):
             raise _MissingArray(f"the model file lacks its array '{name}'")
         return self._arrays[name]
 
+    def shaped(self, name: str, *shape: int) -> Array:
+        if self[name].shape != shape:
+            raise GazecastError(f"the model file is damaged: '{name}' has the wrong shape")
+        return self[name]
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._arrays)
 

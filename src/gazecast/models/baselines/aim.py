@@ -39,7 +39,7 @@ class Aim(Model[AimSettings]):
     input_pixels = WORKING_PIXELS
 
     def raw_map(self, image: Image) -> Map:
-        basis = self.arrays["basis"]
+        basis = self.arrays.shaped("basis", FILTERS, PATCH_PX, PATCH_PX, 3)
         responses = project_patches(working_picture(image), basis)
         information = np.zeros(responses.shape[1:], np.float32)
         for response in responses:

@@ -47,7 +47,7 @@ class Fes(Model[FesSettings]):
     def raw_map(self, image: Image) -> Map:
         settings = self.settings
         lab = lab_planes(resize_image(image, WORKING_SHAPE), linearise=False)
-        prior = self.arrays["prior"] if settings.location_prior else np.float32(0.5)
+        prior = self.arrays.shaped("prior", *WORKING_SHAPE) if settings.location_prior else 0.5
         odds = (1 - prior) / prior * (settings.centre_sigma / settings.surround_sigma)
         likeness = surround_likeness(lab, settings.radii_px, settings.surround_sigma)
         posteriors = np.stack([_blurred(1 / (1 + odds * scale)) for scale in likeness])

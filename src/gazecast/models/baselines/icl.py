@@ -61,7 +61,8 @@ class Icl(Model[IclSettings]):
         return step
 
     def _activity(self, image: Image) -> Array:
-        responses = project_patches(working_picture(image), self.arrays["basis"])
+        basis = self.arrays.shaped("basis", 3 * PATCH_PX**2, PATCH_PX, PATCH_PX, 3)
+        responses = project_patches(working_picture(image), basis)
         return np.abs(responses, out=responses)
 
     def _saliency(self, activity: Array, ratio: Array) -> Map:

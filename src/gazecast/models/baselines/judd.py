@@ -46,8 +46,9 @@ class Judd(Model[JuddSettings]):
     settings_type = JuddSettings
 
     def raw_map(self, image: Image) -> Map:
+        features = self.feature_maps(image)
         # The weights apply to features as they are; the z-scores only added a constant.
-        return minmax(np.tensordot(self.arrays["weights"], self.feature_maps(image), 1))
+        return minmax(np.tensordot(self.arrays.shaped("weights", len(features)), features, 1))
 
     def feature_maps(self, image: Image) -> Array:
         """31 maps at the working size, in the order of the model's weights."""

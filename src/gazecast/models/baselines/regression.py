@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from gazecast.arrays import Array, Image, Map
-from gazecast.errors import GazecastError
 from gazecast.models.bank.channels import Channels, ChannelSettings
 from gazecast.models.base import FrameMapper, Model
 
@@ -34,8 +33,6 @@ class Regression(Model[ChannelSettings]):
         return Channels(self.settings)
 
     def _combine(self, name: str, channels: Array) -> Map:
-        weights = self.arrays[name]
-        if weights.shape != (len(channels) + 1,):
-            raise GazecastError(f"the model file is damaged: '{name}' has the wrong shape")
+        weights = self.arrays.shaped(name, len(channels) + 1)
         combined: Map = np.maximum(np.tensordot(weights[:-1], channels, 1) + weights[-1], 0)
         return combined
