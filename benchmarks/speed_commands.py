@@ -97,9 +97,12 @@ def make_inputs(folder):
 def cases(folder, out):
     """Each is the command's arguments, with the input second, and the same job in Python."""
 
-    def predict(name, kind):
-        arguments = ("predict", folder / name, "--format", kind, "--out", out)
-        return arguments, lambda: gazecast.predict(folder / name, formats=kind, out=out)
+    def predict(name, kind, model=None):
+        chosen = ("--model", model) if model else ()
+        arguments = ("predict", folder / name, "--format", kind, *chosen, "--out", out)
+        return arguments, lambda: gazecast.predict(
+            folder / name, model=model, formats=kind, out=out
+        )
 
     def simple(command, call, name):
         return (command, folder / name, "--out", out), lambda: call(folder / name, out=out)
@@ -110,6 +113,8 @@ def cases(folder, out):
     for name in ("1080p-4s.mp4", "4k-2s.mp4"):
         yield predict(name, "array")
         yield predict(name, "overlay")
+    yield predict("photo.jpg", "overlay", "neural-large")
+    yield predict("1080p-4s.mp4", "array", "neural-large")
     for name in ("photo.jpg", "tall-page.png"):
         yield simple("regions", gazecast.regions, name)
         yield simple("scanpath", gazecast.scanpath, name)
@@ -145,7 +150,7 @@ def commands(folder):
                 break
         cold_s, megabytes = run_command(*arguments)
         shutil.rmtree(out)
-        kind = f" --format {arguments[3]}" if arguments[0] == "predict" else ""
+        kind = " ".join(["", *arguments[2:-2]]) if arguments[0] == "predict" else ""
         times = (f"{on_yardstick(seconds):.2f}" for seconds in (cold_s, warm_s))
         rows.append((f"`{arguments[0]}{kind}`", arguments[1].stem, *times, f"{megabytes:.0f}"))
     header = ["command", "input", "whole process, s", "warm Python call, s", "peak MB"]
