@@ -24,8 +24,10 @@ from tables import read_table
 import gazecast
 
 SIZES = [(640, 480), (4000, 3000)]
-SECONDS = 0.3
-FRAMES = 90
+SECONDS = 0.1
+FRAMES = 46
+"""Two whole intervals between runs of the large network's backbone."""
+ROUNDS = 5
 PEERS = {
     "OpenCV spectral residual": "StaticSaliencySpectralResidual_create",
     "OpenCV fine-grained": "StaticSaliencyFineGrained_create",
@@ -40,12 +42,7 @@ print(1000 * statistics.median(times[1:]))
 """
 
 
-def shown(duration):
-    return f"{harness.on_yardstick(duration):.1f}"
-
-
-def model_row(name, images):
-    model = gazecast.load(name)
+def model_times_ms(model, images):
     stills = [
         harness.median_ms(lambda image=image: model.predict(image).grid, seconds=SECONDS)
         for image in images
@@ -57,12 +54,27 @@ def model_row(name, images):
     start = time.perf_counter()
     grids = [prediction.grid for prediction in stream]
     frame_ms = 1000 * (time.perf_counter() - start) / len(grids)
-    return [f"`{name}`", *map(shown, [*stills, frame_ms])]
+    return [*stills, frame_ms]
+
+
+def model_rows(images):
+    """The models take turns, each beside a fresh yardstick, so that a slow spell spoils no row."""
+    models = {entry.name: gazecast.load(entry.name) for entry in gazecast.list_models()}
+    scaled = {name: [] for name in models}
+    for _ in range(ROUNDS):
+        for name, model in models.items():
+            harness.product_ms.cache_clear()
+            scaled[name].append(harness.on_yardstick(np.array(model_times_ms(model, images))))
+    return [
+        [f"`{name}`", *(f"{ms:.1f}" for ms in np.median(own, axis=0))]
+        for name, own in scaled.items()
+    ]
 
 
 def peer_row(label, python, paths):
     commands = ([python, "-c", PEER_TIMER, PEERS[label], path] for path in paths)
-    return [label, *(shown(float(subprocess.check_output(c))) for c in commands), ""]
+    times_ms = (harness.on_yardstick(float(subprocess.check_output(c))) for c in commands)
+    return [label, *(f"{ms:.1f}" for ms in times_ms), ""]
 
 
 if __name__ == "__main__":
@@ -71,7 +83,7 @@ if __name__ == "__main__":
     parser.add_argument("--write", action="store_true", help="put the table in the docs")
     options = parser.parse_args()
     images = [harness.photo(*size) for size in SIZES]
-    rows = [model_row(entry.name, images) for entry in gazecast.list_models()]
+    rows = model_rows(images)
     if options.peer_python:
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder) / f"{width}.bmp" for width, _ in SIZES]
