@@ -25,7 +25,7 @@ import gazecast
 
 SIZES = [(640, 480), (4000, 3000)]
 SECONDS = 0.1
-FRAMES = 46
+FRAMES = 48
 """Two whole intervals between runs of the large network's backbone."""
 ROUNDS = 5
 PEERS = {
