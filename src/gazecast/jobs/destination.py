@@ -176,10 +176,10 @@ def inputs_in(*sources: PathLike | None) -> list[Path]:
     """What is read from files, studies and folders of maps, as inputs for a `Destination`."""
     inputs = []
     for path in (Path(source).absolute() for source in sources if source is not None):
-        folders = [path]
         if not os.path.isdir(path):  # noqa: PTH112 (a name that is too long is no error here)
             inputs.append(path)
             continue
+        folders = [path]
         if (path / "stimuli").is_dir():
             inputs += [path / name for name in _STUDY_PARTS]
             folders = [path / "stimuli", path / "maps"]

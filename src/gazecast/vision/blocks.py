@@ -53,9 +53,9 @@ def find_blocks(screen: Image) -> Array:
 
 
 def _parts(image: Image, grey: Array) -> Iterator[_Box]:
-    waiting = [(0, 0, grey.shape[1], grey.shape[0])]
+    whole = 0, 0, grey.shape[1], grey.shape[0]
     if not _is_layout(image):
-        yield waiting.pop()
+        yield whole
         return
     padded = cv2.copyMakeBorder(image, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
     down, across = (
@@ -66,6 +66,7 @@ def _parts(image: Image, grey: Array) -> Iterator[_Box]:
     down, across = down > _VISIBLE_STEP, across > _VISIBLE_STEP
     # The stem of a letter and the side of a button are no gutters, though they do not change.
     solid = down | _short(across, (_STEM_PX, 1)), across | _short(down, (1, _BUTTON_PX))
+    waiting = [whole]
     while waiting:
         box = x, y, right, bottom = waiting.pop()
         part = grey[y:bottom, x:right]
