@@ -22,7 +22,12 @@ def check_size(name: object, width: int, height: int, max_pixels: int) -> None:
     """Refuse a picture or frame that is empty or past its limit."""
     if width < 1 or height < 1:
         raise GazecastError(f"{name}: the picture is empty ({width} x {height} pixels)")
-    if width * height > max_pixels:
-        raise GazecastError(
-            f"{name}: {width} x {height} is past the limit of {max_pixels // 10**6} megapixels"
-        )
+    if problem := past_limit(width, height, max_pixels):
+        raise GazecastError(f"{name}: {problem}")
+
+
+def past_limit(width: int, height: int, max_pixels: int) -> str | None:
+    """What to say of a size that is past its limit."""
+    if width * height <= max_pixels:
+        return None
+    return f"{width} x {height} is past the limit of {max_pixels // 10**6} megapixels"

@@ -41,7 +41,7 @@ def test_a_part_takes_one_decoding_even_if_its_format_cannot_hold_it(tmp_path, m
     assert decoded == [(320, 240)]
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png", "bmp", "tif", "avif"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "bmp", "tif", "avif", "webp"])
 def test_pillows_own_size_guard_is_neither_asked_nor_changed(tmp_path, monkeypatch, suffix):
     exif = Image.Exif()
     exif[0x0112] = 1 if suffix == "bmp" else 6

@@ -1,8 +1,7 @@
 """Opening a picture file: the one place where a format is chosen and a size is checked.
 
-Pillow's own size guard starts below what phone cameras take, and belongs to the whole process. So
-the readers are called directly, which also keeps Pillow from handing a file to an outside program,
-as it does with PostScript.
+The readers are called directly, because `PIL.Image.open` applies Pillow's size limit, and hands
+some files, such as PostScript, to an outside program.
 """
 
 import re
@@ -23,6 +22,7 @@ from gazecast.errors import GazecastError
 from gazecast.limits import MAX_PICTURE_PIXELS, check_size
 from gazecast.media.documents import is_drawing, split_part
 from gazecast.media.hdr import Colours
+from gazecast.media.size_guard import with_own_limit
 
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "ICO", "AVIF")
 # Pillow passes over these statements of primaries and curve.
@@ -50,10 +50,6 @@ def opened_picture(path: Path) -> Iterator[PIL.Image.Image]:
         if image is None:
             raise UnknownFormatError(f"{path}: not a picture in a format that can be read")
         check_size(path, *image.size, MAX_PICTURE_PIXELS)
-        if image.format == "TIFF":  # Its reader asks the guard again if it has to make room.
-            tags = image.getexif()
-            stored_size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
-            image.im = PIL.Image.new(image.mode, stored_size, None).im
         pattern = _COLOURS_IN_HEADER.get(image.format or "")
         # In a PNG they outrank a profile; in an AVIF with one, they may be a gain map's.
         counts = image.format == "PNG" or not image.info.get("icc_profile")
@@ -117,7 +113,7 @@ def _opened(path: Path) -> Iterator[BufferedReader]:
     except GazecastError:
         raise
     except (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning) as error:
-        raise GazecastError(f"{path}: too large for a picture in this format ({error})") from None
+        raise GazecastError(f"{path}: the picture is too large ({error})") from None
     except (OSError, SyntaxError, ValueError, LookupError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged or cut off ({error})"
         raise GazecastError(f"{path}: {cause}") from None
@@ -132,7 +128,7 @@ def _read_header(file: BufferedReader, head: bytes) -> ImageFile | None:
         with suppress(SyntaxError, IndexError, TypeError, struct.error):
             if accepts and accepts(head) is True:
                 file.seek(0)
-                return reader(file, "")
+                return with_own_limit(reader)(file, "")
     if head[4:8] == b"ftyp":
         from pi_heif import HeifImageFile
 
