@@ -33,7 +33,7 @@ def test_the_examples_run_and_write_the_files_they_name(page, samples, cli, tmp_
             continue
         for line in code.splitlines():
             program, *arguments = shlex.split(line, comments=True)
-            if program != "python3":  # The README's set-up, which CI runs.
+            if not program.startswith("python"):  # The README's set-up, which CI runs.
                 run = cli(*arguments)
                 assert (program, run.status) == ("gazecast", 0), run.err
     if page.startswith("walkthroughs"):
@@ -58,6 +58,11 @@ def test_the_readme_and_the_overview_have_the_measured_figures():
 
 def test_the_readme_tests_as_ci_does():
     assert (DOCS.parent / ".ci/run").read_text("utf-8").splitlines()[-1] in README.splitlines()
+
+
+def test_the_readme_names_the_projects_python():
+    version = (DOCS.parent / ".python-version").read_text("utf-8").strip()
+    assert set(re.findall(r"^python(\S*) -m venv", README, re.MULTILINE)) == {version}
 
 
 def test_the_changelog_opens_with_this_version():
