@@ -108,7 +108,7 @@ def draw():
         save("explain.jpg", explained[: round(0.7 * explained.shape[1])], 800)
     strips = list(crop_strips())
     titles = "The first frame's heat and window", "Its cut", "The last frame's", "Its cut"
-    save("crop.jpg", row(*map(titled, (*strips[0], *strips[-1]), titles)))
+    save("crop.jpg", row(*map(titled, (*strips[0], *strips[-1]), titles, strict=True)))
     frame = frames_of("clip.mp4")[0]
     save(
         "encode.jpg",

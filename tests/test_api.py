@@ -74,6 +74,16 @@ def test_a_public_function_has_an_example_and_real_keywords(name):
     assert "**" not in str(inspect.signature(function)) or name == "load"
 
 
+def test_public_signatures_can_be_inspected():
+    """An annotation fails there if only type checkers import what it names."""
+    for name in gazecast.__all__:
+        public = getattr(gazecast, name)
+        methods = inspect.getmembers(public, inspect.isroutine) if inspect.isclass(public) else []
+        for label, function in [(name, public), *methods]:
+            if label == "__init__" or not label.startswith("_"):
+                getattr(function, "__annotations__", None)
+
+
 @pytest.mark.parametrize("function", [gazecast.import_study, gazecast.make_study])
 def test_every_import_option_is_a_keyword_with_the_same_default(function):
     keywords = inspect.signature(function).parameters

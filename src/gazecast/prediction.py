@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -14,7 +13,7 @@ STILL_PREVIEW_PIXELS = 320 * 240
 FRAME_PREVIEW_PIXELS = 160 * 120
 
 
-Span: TypeAlias = tuple[float, float]
+type Span = tuple[float, float]
 """Top and bottom, as fractions of the picture's height."""
 
 
@@ -50,7 +49,7 @@ class Prediction:
     def __post_init__(self) -> None:
         object.__setattr__(self, "screen_px", min(self.screen_px, self.height))
 
-    def first_screen(self) -> "Prediction":
+    def first_screen(self) -> Prediction:
         """The prediction for what shows before any scrolling."""
         if self.screen_px == self.height:
             return self

@@ -36,7 +36,7 @@ class RecordedPath(Scanpath):
         return self.observer if self.trial == "1" else f"{self.observer}, trial {self.trial}"
 
 
-def recorded_paths(showings: "Showings", fixations: int | None = None) -> Iterator[RecordedPath]:
+def recorded_paths(showings: Showings, fixations: int | None = None) -> Iterator[RecordedPath]:
     """Each trial that has gaze on the stimulus, up to its first `fixations`."""
     for (start, end), label in zip(pairwise(showings.starts), showings.labels.rows(), strict=True):
         if start < end:
@@ -47,7 +47,7 @@ def recorded_paths(showings: "Showings", fixations: int | None = None) -> Iterat
 
 
 def membership(
-    regions: Sequence[Region | Moving], gaze: "Fixations", times_s: Array | None = None
+    regions: Sequence[Region | Moving], gaze: Fixations, times_s: Array | None = None
 ) -> Array:
     """Whether each fixation is in each region, as regions x fixations. Moving ones need times."""
     inside = np.zeros((len(regions), len(gaze)), bool)
@@ -63,7 +63,7 @@ def membership(
     return inside
 
 
-def counted_shares(inside: Array, showings: "Showings") -> Array:
+def counted_shares(inside: Array, showings: Showings) -> Array:
     """Each region's share of the fixations; on a clip, of the time that they last while it runs."""
     gaze, weights = showings.gaze, np.ones(inside.shape[1])
     if showings.stimulus.is_video:
@@ -73,7 +73,7 @@ def counted_shares(inside: Array, showings: "Showings") -> Array:
     return np.array([weights[own].sum() / (weights.sum() or 1) for own in inside])
 
 
-def counted_timeline(regions: Sequence[Region], showings: "Showings", times_s: Array) -> Array:
+def counted_timeline(regions: Sequence[Region], showings: Showings, times_s: Array) -> Array:
     """The shares of the fixations in progress, as times x regions; NaN where there are none."""
     shares = np.full((len(times_s), len(regions)), np.nan)
     for own, time_s in zip(shares, times_s + showings.stimulus.span_s[0], strict=True):

@@ -1,11 +1,11 @@
 """What `regions` and `compare` find. Shares, areas and chances are fractions from 0 to 1."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from gazecast.arrays import Array
 
-Verdict: TypeAlias = Literal["up", "down", "within error", "error unknown"]
+type Verdict = Literal["up", "down", "within error", "error unknown"]
 
 
 @dataclass(frozen=True)

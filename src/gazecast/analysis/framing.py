@@ -66,7 +66,7 @@ class Request:
     size: Size | None
     resize: Size | None
     layout: str
-    keep: "RegionSource | None"
+    keep: RegionSource | None
 
     @classmethod
     def of(
@@ -76,8 +76,8 @@ class Request:
         size: Pair | None = None,
         resize: Pair | None = None,
         layout: str = "window",
-        keep: "RegionSource | None" = None,
-    ) -> "Request":
+        keep: RegionSource | None = None,
+    ) -> Request:
         """Check the options against each other."""
         if layout not in LAYOUTS:
             raise GazecastError(f"{option('layout')} is {', '.join(LAYOUTS)}; got '{layout}'")
@@ -151,10 +151,10 @@ class Request:
         return Window(left, top, min(x + width, frame[0]) - left, min(y + height, frame[1]) - top)
 
 
-def _from_anywhere(regions: "RegionSource | None") -> "RegionSource | None":
+def _from_anywhere(regions: RegionSource | None) -> RegionSource | None:
     """The same, to be read many times and from another working folder."""
     if isinstance(regions, str | os.PathLike):
-        return Path(regions).absolute() if os.path.isfile(regions) else regions  # noqa: PTH113
+        return Path(regions).absolute() if Path(regions).is_file() else regions
     if isinstance(regions, list | tuple | Iterator):
         return [_from_anywhere(part) for part in regions]  # type: ignore[misc]
     return regions

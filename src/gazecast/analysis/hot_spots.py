@@ -21,7 +21,7 @@ _MOST_PEAKS = 100
 _MOST_ON_BLOCKS = 0.25
 """A peak that lies among blocks by more than this is theirs."""
 
-_Spot = tuple[float, Sequence[float]]
+type _Spot = tuple[float, Sequence[float]]
 """A share of attention, and its left, top, right and bottom."""
 
 

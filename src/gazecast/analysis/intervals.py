@@ -7,7 +7,7 @@ that study's own sampling noise as well as the model's error.
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -18,7 +18,7 @@ from gazecast.models.provider import Provider
 LEVEL = 0.9
 MARGINS_PATH = Path(__file__).with_name("fitted") / "margins.json"
 
-Kind: TypeAlias = Literal["still", "clip", "moment"]
+type Kind = Literal["still", "clip", "moment"]
 """A share of a picture, of a whole video, or of one instant of a video."""
 
 _SMALLEST_FRACTION = 0.002

@@ -1,7 +1,7 @@
 """Making a frame out of parts of another: one part, two in a split screen, or one on a blur."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from gazecast.vision.resample import blur, resize_image, shrunk_shape
 if TYPE_CHECKING:
     import av
 
-_Box: TypeAlias = tuple[int, int, int, int]
+type _Box = tuple[int, int, int, int]
 
 _GROUND_PIXELS, _GROUND_BLUR_PX = 64 * 36, 2.0
 _HIGHEST_DEEP_LEVEL = 1023
@@ -28,8 +28,8 @@ def laid_out(
 
 
 def laid_out_native(
-    frame: "av.VideoFrame", boxes: Sequence[_Box], size: tuple[int, int], *, pads: bool = False
-) -> "av.VideoFrame":
+    frame: av.VideoFrame, boxes: Sequence[_Box], size: tuple[int, int], *, pads: bool = False
+) -> av.VideoFrame:
     """As `laid_out`, in the frame's own colours and depth."""
     from gazecast.media.native import blank_like, planes
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,7 +21,7 @@ POOLED = "all stimuli"
 _UNEVEN = 0.8
 _MOST_CELLS_TESTED, _CELLS_DRAWN = 64 * 48, 160 * 120
 
-Tested: TypeAlias = Literal["all maps", "map", "region"]
+type Tested = Literal["all maps", "map", "region"]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ between-observer one and a mix, and whatever is peculiar to a person stays with 
 """
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _TIE = 1e-4
 _CHANCE_LABELLINGS = 20
 _CELLS_AT_ONCE = 2**21
 
-Design: TypeAlias = Literal["within", "between", "mixed"]
+type Design = Literal["within", "between", "mixed"]
 
 
 class SceneGaze(NamedTuple):

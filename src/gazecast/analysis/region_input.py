@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import msgspec
 import numpy as np
@@ -35,8 +35,8 @@ _CSS = "css:"
 _TYPED_CSS = re.compile(rf"(?:(.*?)=\s*)??({_CSS}.*)", re.DOTALL)
 _FORMS = "a box is x,y,width,height and a polygon is three or more x,y pairs"
 
-RegionSource: TypeAlias = (
-    "str | os.PathLike[str] | Region | Array | Mapping[str, Any] | Iterable[RegionSource]"
+type RegionSource = (
+    str | os.PathLike[str] | Region | Array | Mapping[str, Any] | Iterable[RegionSource]
 )
 """A file, text such as `logo=10,20,100,50`, names with their numbers or masks, or a list."""
 
@@ -71,12 +71,12 @@ class Selected(Box):
     selector: str
 
 
-def rereadable(source: "RegionSource | None") -> "RegionSource | None":
+def rereadable(source: RegionSource | None) -> RegionSource | None:
     """`source`, listed if it is an iterator, for a job that goes over it more than once."""
     return list(source) if isinstance(source, Iterator) else source
 
 
-def selectors_in(*sources: "RegionSource | None") -> list[str]:
+def selectors_in(*sources: RegionSource | None) -> list[str]:
     """The CSS selectors that a web page must be searched for."""
     selectors = []
     for source in sources:
@@ -110,7 +110,7 @@ def read_regions(
 
 
 def read_study_regions(
-    source: RegionSource, stimuli: "Sequence[Stimulus]"
+    source: RegionSource, stimuli: Sequence[Stimulus]
 ) -> dict[str, list[Region | Moving]]:
     """For each stimulus by name: the regions for all stimuli, and those for it or for its group."""
     names, members = StimulusNames(s.name for s in stimuli), defaultdict(list)
@@ -137,7 +137,7 @@ def read_study_regions(
     return regions
 
 
-def region_files(source: "RegionSource | None") -> list[Path]:
+def region_files(source: RegionSource | None) -> list[Path]:
     """The files that `source` names."""
     if isinstance(source, str | os.PathLike):
         return [] if _is_typed(source) else [Path(source)]
@@ -227,7 +227,7 @@ def _is_numbers(source: object) -> bool:
 
 
 def _is_typed(source: object) -> bool:
-    if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 (long text is no error)
+    if not isinstance(source, str) or Path(source).exists():
         return False
     if _TYPED_CSS.fullmatch(source):
         return True
@@ -236,7 +236,7 @@ def _is_typed(source: object) -> bool:
 
 
 def _from_file(path: Path) -> list[_Given]:
-    if not os.path.isfile(path):  # noqa: PTH113 (long text is no error)
+    if not path.is_file():
         raise GazecastError(f"{path}: no such file; a typed region looks like logo=10,20,100,50")
     if path.suffix.lower() in PICTURE_SUFFIXES:
         return [_given(path.stem, path)]
@@ -327,7 +327,7 @@ def _is_document(content: Mapping[str, Any]) -> bool:
 
 def _from_value(name: str, value: Any, width: int, height: int) -> Region:
     name = name.strip()
-    if isinstance(value, str) and _is_typed(f"={value}") and not os.path.exists(value):  # noqa: PTH110
+    if isinstance(value, str) and _is_typed(f"={value}") and not Path(value).exists():
         value = _typed_numbers(name, value, width, height)
     if isinstance(value, str | os.PathLike | PIL.Image.Image):
         return _mask(name, value, width, height)
@@ -338,7 +338,7 @@ def _from_value(name: str, value: Any, width: int, height: int) -> Region:
         numbers = numbers.astype(float)
     except GazecastError:
         raise
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise GazecastError(f"region '{name}': {_FORMS}") from None
     if not (np.abs(numbers) <= _MAX_COORDINATE).all():
         raise GazecastError(f"region '{name}': a coordinate is missing or far too large")

@@ -4,12 +4,12 @@ import operator
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gazecast.analysis.findings import Change, RegionShare
 from gazecast.errors import GazecastError, option
 
-Rules: TypeAlias = str | Iterable[str] | None
+type Rules = str | Iterable[str] | None
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _FORM = re.compile(r"\s*(.+?)\s*([<>]=?)\s*(\d+\.?\d*|\.\d+)\s*(%?)\s*")

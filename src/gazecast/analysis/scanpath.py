@@ -121,7 +121,7 @@ class Viewers:
             for first in range(0, len(due), at_once):
                 self._fixate(due[first : first + at_once], field, habits)
 
-    def _fixate(self, who: Array, field: "Field", habits: Habits) -> None:
+    def _fixate(self, who: Array, field: Field, habits: Habits) -> None:
         x, y = field.sample(self._random, (len(who), field.candidates))
         places = field.place(x, y)
         terms = saccade_terms(places, field.log_lift(x, y), self._recent[who], self._made[who])

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,9 +12,9 @@ from gazecast.arrays import Array, Map
 from gazecast.errors import GazecastError
 from gazecast.vision.resample import resize
 
-Pair: TypeAlias = str | float | tuple[float, float]
+type Pair = str | float | tuple[float, float]
 """Width and height: `"9:16"`, `"1080x1920"`, `(9, 16)`, or for an aspect ratio one number."""
-Size: TypeAlias = tuple[int, int]
+type Size = tuple[int, int]
 """Width and height in pixels."""
 
 _CELLS_A_WINDOW, _MOST_CELLS = 48, 256 * 256
@@ -142,7 +142,7 @@ class Viewfinder:
         """The window at these stops."""
         return Window(int(self.across.stops_px[column]), int(self.down.stops_px[row]), *self.size)
 
-    def part(self, grid: Array, box: "Window | Array") -> Array:
+    def part(self, grid: Array, box: Window | Array) -> Array:
         """The cells of a grid over the frame that are nearest to `box`; at least one."""
         spans = []
         for start, length, side, cells in zip(
@@ -213,7 +213,7 @@ def parse_pair(given: Pair, expected: str, *, lone_number: bool) -> tuple[float,
             numbers = [float(part.replace(",", ".") if len(parts) == 2 else part) for part in parts]
         else:
             numbers = np.ravel(given).astype(float).tolist()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         numbers = []
     if lone_number and len(numbers) == 1:
         numbers.append(1)

@@ -119,7 +119,7 @@ def parse_settings(assignments: list[str] | None) -> dict[str, str]:
     return settings
 
 
-def load_model(model: str | None, assignments: list[str] | None) -> "Provider":
+def load_model(model: str | None, assignments: list[str] | None) -> Provider:
     """The model that `--model` and `--set` describe."""
     from gazecast.models.registry import load
 

@@ -18,7 +18,7 @@ _BAR_DELAY_S = 0.5
 _BAR_INTERVAL_S = 0.1
 
 
-def print_result(result: "Result", json: bool) -> None:
+def print_result(result: Result, json: bool) -> None:
     """Print any result, and exit with its status if it has failed."""
     if json:
         print_json(result.to_dict())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from gazecast.study.walk import Walk
 from gazecast.vision.resample import resize
 from gazecast.words import told_apart
 
-Contenders: TypeAlias = "ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]"
+type Contenders = ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]
 """One, several, or several by the names that they are to have."""
 
 

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gazecast.arrays import Array
 from gazecast.errors import GazecastError
-from gazecast.memo import once
 from gazecast.vision.resample import resize
 
 EPS = 2.2204e-16
@@ -22,15 +22,15 @@ class MapStats:
 
     values: Array
 
-    @once
+    @cached_property
     def ascending(self) -> Array:
         return np.sort(self.values, axis=None)
 
-    @once
+    @cached_property
     def low(self) -> float:
         return float(self.values.min())
 
-    @once
+    @cached_property
     def span(self) -> float:
         return float(self.values.max()) - self.low
 
@@ -38,11 +38,11 @@ class MapStats:
     def is_constant(self) -> bool:
         return self.span == 0
 
-    @once
+    @cached_property
     def distribution(self) -> Array:
         return self.as_probability(self.values)
 
-    @once
+    @cached_property
     def centred(self) -> tuple[Array, float]:
         """The map less its mean, and the mean, on a scale of 0 to 1: no offset costs digits."""
         scaled = self.values - self.low
@@ -50,7 +50,7 @@ class MapStats:
         mean = float(scaled.mean())
         return np.subtract(scaled, mean, out=scaled), mean
 
-    @once
+    @cached_property
     def deviation(self) -> float:
         """The standard deviation of `centred`."""
         return math.sqrt(_dot(self.centred[0], self.centred[0]) / self.values.size)
@@ -61,7 +61,7 @@ class MapStats:
             return np.full_like(values, 1 / self.values.size)
         return self._lifted(values) / self._total
 
-    @once
+    @cached_property
     def _total(self) -> float:
         return float(self._lifted(self.values).sum())
 

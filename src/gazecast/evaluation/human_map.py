@@ -4,7 +4,7 @@ import numpy as np
 
 from gazecast.arrays import Array, Map, Shape
 
-Sigma = tuple[float, float]
+type Sigma = tuple[float, float]
 """Down and across, in cells."""
 
 

@@ -49,7 +49,7 @@ def _each_observer(truth: Truth, lattice: list[Array]) -> Iterator[tuple[Array, 
             whole = blurred_counts(rows[own], columns[own], stage.shape, stage.sigma)
             yield own, whole[np.ix_(*lattice)], whole[rows[own], columns[own]]
         return
-    all_down, all_across = map(profiles, truth.cells, stage.shape, stage.sigma)
+    all_down, all_across = map(profiles, truth.cells, stage.shape, stage.sigma, strict=True)
     for own in masks:
         down, across = all_down[own], all_across[own]
         pairs = down[:, rows[own]] * across[:, columns[own]]

@@ -1,5 +1,6 @@
 """What a study's other stimuli tell of one: shuffled negatives, and the centre prior."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -16,6 +17,8 @@ PRIOR_SHAPE = (60, 80)
 _BANDWIDTHS = (0.02, 0.03, 0.045, 0.07, 0.1, 0.15, 0.22)
 _UNIFORM_SHARES = (0.001, 0.01, 0.05, 0.2)
 _MAX_STIMULI_TO_CHOOSE_ON = 100
+_CHOOSING = threading.Lock()
+"""Without it, every worker would make the same slow choice."""
 
 
 class NegativePool:
@@ -63,7 +66,8 @@ class CentrePrior:
         """The density from all stimuli but this one, or None if there are none."""
         if all(name == stimulus.name for name in self._stimuli):
             return None
-        bandwidth, uniform_share = self._smoothing
+        with _CHOOSING:
+            bandwidth, uniform_share = self._smoothing
         grid = _mixed(_blurred(self._others(stimulus), bandwidth), uniform_share)
         density = resize(grid.astype(np.float32), shape)
         density /= density.sum()

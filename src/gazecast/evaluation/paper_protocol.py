@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 from gazecast.media.clips import Clip
 from gazecast.media.fingerprint import Fingerprint
 from gazecast.media.medium import Frame
 from gazecast.media.schedule import times_between
-from gazecast.memo import once
 from gazecast.study.stimulus import Moment, Stimulus
 
 ASPECT = 4 / 3
@@ -30,7 +30,7 @@ class PaperStimulus(Stimulus):
         times_s = times_between(start_s + 0.5 / fps, end_s, fps / FRAME_STEP)
         return self.moments_at(times_s, min_fixations)
 
-    @once
+    @cached_property
     def fingerprint(self) -> Fingerprint:
         return self.whole.fingerprint
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from gazecast.errors import GazecastError, option
 from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 from gazecast.words import counted
 
-Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+type Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 """`map`, or one that works in parallel. It may give a `GazecastError` in place of a result."""
 
 

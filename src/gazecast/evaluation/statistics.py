@@ -46,7 +46,8 @@ def bootstrap(columns: Array, groups: Array | None = None) -> list[Estimate]:
             part[:] = (times @ values) / (times @ known)
     with np.errstate(invalid="ignore"):
         overall = (values.sum(axis=0) / known.sum(axis=0)).tolist()
-    return list(map(_estimate, overall, np.count_nonzero(known, axis=0).tolist(), means.T))
+    counts = np.count_nonzero(known, axis=0).tolist()
+    return list(map(_estimate, overall, counts, means.T, strict=True))
 
 
 def group_means(values: Array, groups: Array) -> Array:

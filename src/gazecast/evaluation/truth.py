@@ -1,7 +1,7 @@
 """What a map is scored against. It is made once and serves every model."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from gazecast.arrays import Array, Map, Shape
 from gazecast.evaluation.formulas import EMD_CELL_PX, MapStats
 from gazecast.evaluation.human_map import Sigma, blurred_counts
 from gazecast.evaluation.others import CentrePrior, NegativePool
-from gazecast.memo import once
 from gazecast.models.baselines.center import CenterSettings
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.vision.resample import centre_gaussian
@@ -42,7 +41,7 @@ class Stage:
     pool: NegativePool
     centre_prior: CentrePrior
 
-    @once
+    @cached_property
     def negatives(self) -> tuple[Array, Array | None]:
         """Flat cells fixated on other stimuli; on a small grid each once, with its count."""
         cells = self.pool.without(self.stimulus, self.shape)
@@ -51,7 +50,7 @@ class Stage:
         counts = np.bincount(cells)
         return counts.nonzero()[0], counts[counts > 0]
 
-    @once
+    @cached_property
     def prior(self) -> Map | None:
         return self.centre_prior.without(self.stimulus, self.shape)
 
@@ -74,16 +73,16 @@ class Truth:
     stage: Stage
     fixations: Fixations
 
-    @once
+    @cached_property
     def cells(self) -> tuple[Array, Array]:
         return self.stage.stimulus.cells(self.fixations, self.stage.shape)
 
-    @once
+    @cached_property
     def distinct_cells(self) -> Array:
         """Flat."""
         return np.unique(np.ravel_multi_index(self.cells, self.stage.shape))
 
-    @once
+    @cached_property
     def human(self) -> MapStats:
         if (published := self.stage.stimulus.published_map()) is not None:
             return MapStats(published)

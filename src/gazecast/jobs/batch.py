@@ -1,6 +1,5 @@
 """The one loop from many inputs to their files: resumable, in parallel, and past bad inputs."""
 
-import os
 import secrets
 import threading
 from abc import ABC, abstractmethod
@@ -103,7 +102,7 @@ class _Due(NamedTuple):
     paths: dict[str, Path]
     origin: str
 
-    def absolute(self) -> "_Due":
+    def absolute(self) -> _Due:
         paths = {kind: path.absolute() for kind, path in self.paths.items()}
         return _Due(replace(self.item, path=self.item.path.absolute()), paths, self.origin)
 
@@ -131,7 +130,7 @@ class BatchJob:
         elsewhere: Mapping[str, PathLike | None] | None = None,
         also_read: Iterable[Path] = (),
         skip: Callable[[Path], bool] = lambda _entry: False,
-    ) -> "BatchJob":
+    ) -> BatchJob:
         """For files, and all that folders hold but earlier outputs and what `skip` leaves out."""
         if work.fps is not None:
             checked_fps(work.fps)
@@ -147,7 +146,7 @@ class BatchJob:
         def is_free(item: Input) -> bool:
             try:
                 names = _names(item, work).values()
-            except (GazecastError, OSError):
+            except GazecastError, OSError:
                 return True  # It fails in its turn.
             return not any(destination.is_input(destination.folder / name) for name in names)
 
@@ -233,7 +232,7 @@ class BatchJob:
 
     def _outcomes(
         self, due: list[_Due], workers: int | None, scheduler: str | None, progress: Progress
-    ) -> Generator[Done | Failure, None, None]:
+    ) -> Generator[Done | Failure]:
         finished = 0
         shares: dict[Path, float] = {}
         stop = threading.Event()
@@ -284,7 +283,7 @@ def _unheard(_item: Input, _done: float, _total: float) -> None:
 
 def _is_output(entry: Path, where: Destination) -> bool:
     """Whether something found in a folder of inputs is the output folder, or a batch's output."""
-    place, folder = Path(os.path.realpath(entry)), where.folder.resolve()
+    place, folder = entry.resolve(), where.folder.resolve()
     if place == folder:
         return where.file is None
     return place.is_relative_to(folder) and any(where.origins(entry))

@@ -20,7 +20,7 @@ _MOST_ON_FIRST_SCREEN, _MOST_BELOW = 12, 4
 _LONGEST_LABEL = 32
 
 
-def regions_on(subjects: Sequence[Subject], source: "RegionSource | None") -> list[list[Region]]:
+def regions_on(subjects: Sequence[Subject], source: RegionSource | None) -> list[list[Region]]:
     """For each subject, the same regions in its own pixels. Numbers are in those of the first."""
     first = subjects[0]
     if source is not None:
@@ -52,7 +52,7 @@ def _lined_up(subject: Subject, first: Subject) -> Image:
     return np.pad(picture, ((0, rows - len(picture)), (0, 0), (0, 0)), "edge")
 
 
-_Places = Mapping[Subject, Region]
+type _Places = Mapping[Subject, Region]
 """One region, in each subject that has a place of its own for it."""
 
 
@@ -112,7 +112,7 @@ def _main_landmarks(subjects: Sequence[Subject]) -> Sequence[_Places]:
             for subject, own in zip(subjects, _by_subject(subjects, everywhere), strict=True)
         ],
         axis=0,
-    )
+    ).tolist()
     first = subjects[0]
     screens = [_place_on(first, one).bounds()[1] // first.overall.screen_px for one in everywhere]
     order = sorted(range(len(everywhere)), key=lambda index: (screens[index], -shares[index]))

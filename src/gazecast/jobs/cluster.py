@@ -3,13 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from gazecast.errors import GazecastError
 from gazecast.jobs.workers import NO_LIBRARY_THREADS
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _CONNECT_TIMEOUT_S = 10
 _IN_FLIGHT_A_THREAD = 4
@@ -19,7 +16,7 @@ class WorkerKilledError(GazecastError):
     """Stands where the result of an item would, had it not killed whichever worker took it."""
 
 
-def on_cluster(
+def on_cluster[T, R](
     work: Callable[[T], R], items: Iterable[T], scheduler: str
 ) -> Iterator[R | WorkerKilledError]:
     """As `workers.in_parallel`, on a cluster whose workers have gazecast and see the same files."""
@@ -84,6 +81,6 @@ class _Parcel:
         return self._content
 
 
-def _run(work: Callable[[Any], R], item: _Parcel) -> R:
+def _run[R](work: Callable[[Any], R], item: _Parcel) -> R:
     with NO_LIBRARY_THREADS:  # As on threads, so that sums are the same to the last bit.
         return work(item.open())

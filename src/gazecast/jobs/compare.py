@@ -25,7 +25,7 @@ from gazecast.jobs.region_shares import (
     outputs_for,
     share_row,
 )
-from gazecast.jobs.result import Outputs, Rows
+from gazecast.jobs.result import Outputs, Rows, Tables
 from gazecast.jobs.screen_notes import scrolling_note
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, TextTable
@@ -38,7 +38,7 @@ from gazecast.report.comparison import comparison_picture
 from gazecast.words import told_apart
 
 if TYPE_CHECKING:
-    import polars as pl
+    pass
 
 MAX_VERSIONS = 8
 
@@ -55,7 +55,7 @@ class CompareResult(CheckedResult):
     ranking: dict[str, list[Standing]]
     """For each region, the versions from the best down, with their `version`, `share`, `rank`."""
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`changes`, with a row for each version and region."""
         return super().tables()
 
@@ -119,8 +119,8 @@ def _in_words(standings: Sequence[Standing]) -> str:
 
 
 def compare(
-    versions: "Sequence[Source] | Mapping[str, Source]",
-    regions: "RegionSource | None" = None,
+    versions: Sequence[Source] | Mapping[str, Source],
+    regions: RegionSource | None = None,
     *,
     regions_by_version: Sequence[RegionSource] | None = None,
     require: Rules = None,
@@ -209,7 +209,7 @@ def _on_one_screen(subjects: Sequence[Subject]) -> list[str]:
 
 def _shapes(
     subjects: Sequence[Subject],
-    shared: "RegionSource | None",
+    shared: RegionSource | None,
     by_version: Sequence[RegionSource] | None,
 ) -> list[list[Region]]:
     """Each version's regions in its own pixels, in one order."""

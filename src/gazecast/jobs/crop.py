@@ -25,7 +25,7 @@ from gazecast.media.original import DEFAULT_QUALITY
 from gazecast.media.sources import PIPE, open_clip
 from gazecast.models.registry import ModelSource, Where, load
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Quoted where it is used, or `inspect.signature` would fail.
     from gazecast.analysis.region_input import RegionSource
 
 
@@ -36,7 +36,7 @@ def crop(
     size: Pair | None = None,
     resize: Pair | None = None,
     layout: str = "window",
-    keep: "RegionSource | None" = None,
+    keep: "RegionSource | None" = None,  # noqa: UP037
     poster: bool = False,
     delay_s: float | None = None,
     model: ModelSource = None,
@@ -94,7 +94,7 @@ def crop_many(
     size: Pair | None = None,
     resize: Pair | None = None,
     layout: str = "window",
-    keep: "RegionSource | None" = None,
+    keep: "RegionSource | None" = None,  # noqa: UP037
     poster: bool = False,
     delay_s: float | None = None,
     model: ModelSource = None,

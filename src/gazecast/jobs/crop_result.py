@@ -11,7 +11,7 @@ from gazecast.analysis.layouts import laid_out, laid_out_native
 from gazecast.analysis.window import Size, Window
 from gazecast.arrays import Image
 from gazecast.jobs.batch import Batch
-from gazecast.jobs.result import Result, table_of
+from gazecast.jobs.result import Result, Tables, table_of
 from gazecast.jobs.text import Block, TextTable
 from gazecast.media.clips import Clip
 from gazecast.media.encoding import Encoding
@@ -21,7 +21,7 @@ from gazecast.media.original import save_part
 from gazecast.words import counted
 
 if TYPE_CHECKING:
-    import polars as pl
+    pass
 
 
 class Delivery(NamedTuple):
@@ -89,14 +89,14 @@ class CropResult(Result):
         windows: Sequence[Window],
         kept: float,
         paths: Sequence[CameraPath] = (),
-    ) -> "CropResult":
+    ) -> CropResult:
         """From the windows, and any paths, of all panes."""
         path, second_path, *_ = *paths, None, None
         second = windows[1] if len(windows) > 1 else None
         size = delivery.framing.output
         return cls(windows[0], kept, path, size, second, second_path, None, delivery)
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`path`: the window, or for a video the window in each frame."""
         import polars as pl
 
@@ -155,7 +155,7 @@ class CropBatch(Batch):
     crops: list[Cropped]
     """The `input`, `window` and `kept` of each that this call did, as in `CropResult`."""
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`crops`: a row for each."""
         rows = [(str(path), *window, kept) for path, window, kept in self.crops]
         return {"crops": table_of(rows, ("input", *Window._fields, "kept"))}

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 from gazecast.errors import GazecastError, option
@@ -13,7 +14,6 @@ from gazecast.jobs.ledger import Ledger, digest_of
 from gazecast.media.documents import file_of
 from gazecast.media.images import PICTURE_SUFFIXES
 from gazecast.media.sources import VIDEO_SUFFIXES
-from gazecast.memo import once
 
 # What is written under the first suffix of a family can be written under any of them.
 _FAMILIES = (
@@ -61,7 +61,7 @@ class Destination:
             f"{usual and f'a name that ends in {usual}, or '}a folder"
         )
 
-    def claim(self, names: Mapping[str, str]) -> "Destination":
+    def claim(self, names: Mapping[str, str]) -> Destination:
         """Before the work: place and check these outputs, and clear up after killed runs."""
         self.paths = self.place(names)
         for path in self.paths.values():
@@ -134,7 +134,7 @@ class Destination:
         name = path.relative_to(self.folder).as_posix()
         self._ledger(self.folder.resolve()).record(name, origin, digest)
 
-    def for_other_processes(self) -> "Destination":
+    def for_other_processes(self) -> Destination:
         """The same, for workers with other working folders and other numbers for their disks."""
         inputs = (path.absolute() for path in self._inputs)
         return Destination(f"{self.folder.absolute()}{os.sep}", inputs, overwrite=self.overwrite)
@@ -157,17 +157,17 @@ class Destination:
     def _ledger(self, folder: Path) -> Ledger:
         return self._ledgers.get(folder) or self._ledgers.setdefault(folder, Ledger(folder))
 
-    @once
+    @cached_property
     def _given(self) -> set[object]:
         return set(filter(None, map(_identity, self._inputs)))
 
-    @once
+    @cached_property
     def _inside_given(self) -> set[object]:
         entries = (entry for path in self._inputs if path.is_dir() for entry in path.iterdir())
         read = (entry for entry in entries if entry.suffix.lower() in _READ_FROM_FOLDERS)
         return set(filter(None, map(_identity, read)))
 
-    @once
+    @cached_property
     def _absent(self) -> set[str]:
         return {_spelling(path) for path in self._inputs if _identity(path) is None}
 
@@ -176,7 +176,7 @@ def inputs_in(*sources: PathLike | None) -> list[Path]:
     """What is read from files, studies and folders of maps, as inputs for a `Destination`."""
     inputs = []
     for path in (Path(source).absolute() for source in sources if source is not None):
-        if not os.path.isdir(path):  # noqa: PTH112 (a name that is too long is no error here)
+        if not path.is_dir():
             inputs.append(path)
             continue
         folders = [path]

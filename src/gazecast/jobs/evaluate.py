@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from gazecast.errors import GazecastError
 from gazecast.evaluation.contenders import Contenders, load_contenders
 from gazecast.evaluation.protocol import chosen_metrics, score
@@ -17,7 +15,7 @@ from gazecast.evaluation.scores import Scores
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.evaluating import Evaluating
-from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.result import Outputs, Result, Tables
 from gazecast.jobs.score_text import score_tables
 from gazecast.jobs.text import Block, plain
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
@@ -42,13 +40,13 @@ class Evaluation(Result, Scores):
     _workers: int | None = field(default=None, repr=False)
 
     @classmethod
-    def _of(cls, scores: Scores, inputs: Sequence[Path], **more: Any) -> "Evaluation":
+    def _of(cls, scores: Scores, inputs: Sequence[Path], **more: Any) -> Evaluation:
         found = {part.name: getattr(scores, part.name) for part in fields(scores)}
         for part in ("method", "notes", "failures"):
             found[part] = _without_folders(found[part], inputs)
         return cls(**found, **more, _outputs=Outputs(_NAMES, inputs))
 
-    def tables(self) -> dict[str, pl.DataFrame]:
+    def tables(self) -> Tables:
         """`scores`, as `table` gives it."""
         return {"scores": self.table()}
 

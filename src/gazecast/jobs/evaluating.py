@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import astuple, fields
 from functools import partial
-from typing import TypeVar
 
 from gazecast import __version__
 from gazecast.errors import GazecastError
@@ -17,8 +16,6 @@ from gazecast.jobs.inputs import states_of
 from gazecast.jobs.ledger import Ledger, origin_of
 from gazecast.jobs.workers import in_parallel
 from gazecast.study.stimulus import Stimulus
-
-R = TypeVar("R")
 
 SCORES_FOLDER = ".gazecast-scores"
 """Beside the outputs. It has a ledger of its own, which no other command has to read."""
@@ -41,9 +38,9 @@ class Evaluating:
         self._workers, self._scheduler = workers, scheduler
         self._folder = destination.folder / SCORES_FOLDER if destination.is_wanted else None
 
-    def map(
+    def map[R](
         self, work: Callable[[Stimulus], R], stimuli: Sequence[Stimulus]
-    ) -> Generator[R | GazecastError, None, None]:
+    ) -> Generator[R | GazecastError]:
         """A `Mapper`."""
         if not (self._scheduler and stimuli):
             yield from in_parallel(work, stimuli, self._workers)
@@ -71,9 +68,7 @@ class Evaluating:
                     ledger.record(stimulus.name, origins[stimulus], _as_text(outcome))
                 yield outcome
 
-    def _scored(
-        self, scorer: Scorer, stimuli: Sequence[Stimulus]
-    ) -> Generator[Outcome, None, None]:
+    def _scored(self, scorer: Scorer, stimuli: Sequence[Stimulus]) -> Generator[Outcome]:
         for stimulus, result in zip(stimuli, self.map(scorer.outcome, stimuli), strict=True):
             yield result if isinstance(result, Outcome) else Outcome(stimulus, failure=str(result))
 

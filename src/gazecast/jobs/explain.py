@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError, option
 from gazecast.files import PathLike
-from gazecast.jobs.result import Outputs, Result, table_of
+from gazecast.jobs.result import Outputs, Result, Tables, table_of
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, TextTable
 from gazecast.media.medium import Medium, Still
@@ -21,7 +21,7 @@ from gazecast.prediction import Span
 from gazecast.report.explanation import explanation_picture
 
 if TYPE_CHECKING:
-    import polars as pl
+    pass
 
 MOST_BLOBS_DRAWN = 20
 
@@ -61,7 +61,7 @@ class ExplainResult(Result):
     """Each has `channel`, `x`, `y`, `mass`, `weight`, `share`, `spoke_for` and `spoke_against`."""
     _drawing: tuple[Explanation, Image, str, str, int] = field(repr=False)
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`blobs`, without their exemplars."""
         columns = ("channel", "x", "y", "mass", "weight", "share")
         return {"blobs": table_of(([getattr(b, c) for c in columns] for b in self.blobs), columns)}

@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from gazecast.errors import GazecastError, option
 from gazecast.evaluation import Scores, score
 from gazecast.evaluation.statistics import Estimate, t_interval
@@ -16,7 +14,7 @@ from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.evaluate import Evaluation, load_studies
 from gazecast.jobs.formats import save_array
-from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.result import Outputs, Result, Tables
 from gazecast.jobs.score_text import score_tables
 from gazecast.jobs.text import Block
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
@@ -76,7 +74,7 @@ class FitResult(Result):
     out_of_sample: Provider | None = field(default=None, repr=False)
     """With `folds`: stands for a model, and gives each stimulus the map of the fit without it."""
 
-    def tables(self) -> dict[str, pl.DataFrame]:
+    def tables(self) -> Tables:
         """`scores`, on the held-out stimuli."""
         return self.scores.tables() if self.scores else {}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from gazecast.prediction import Prediction
 from gazecast.report.overlay import Coat, fog, grey_map, heat
 from gazecast.vision.resample import resize
 
-Sink: TypeAlias = Callable[[Frame, Prediction], None]
+type Sink = Callable[[Frame, Prediction], None]
 
 
 class Format(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -27,8 +26,8 @@ from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import DESKTOP
 from gazecast.vision.foveation import Viewing, foveate
 
-Points: TypeAlias = Sequence[Sequence[float]]
-_Views: TypeAlias = Iterator[tuple[Image, float]]
+type Points = Sequence[Sequence[float]]
+type _Views = Iterator[tuple[Image, float]]
 
 _SCANPATH_FPS = 25
 _UNTIMED_MS = 300

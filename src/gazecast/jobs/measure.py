@@ -29,7 +29,7 @@ from gazecast.file_names import folded, portable
 from gazecast.files import PathLike
 from gazecast.jobs.destination import inputs_in
 from gazecast.jobs.measure_tables import SIMILARITIES, TidyTables
-from gazecast.jobs.result import Outputs, Result
+from gazecast.jobs.result import Outputs, Result, Tables
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, in_parallel, no_progress
 from gazecast.media.images import save_picture
@@ -73,7 +73,7 @@ class MeasureResult(Result):
     _showings: Sequence[Showings] = field(repr=False)
     _levels: Levels | None = field(repr=False)
 
-    def tables(self) -> dict[str, pl.DataFrame]:
+    def tables(self) -> Tables:
         """`by_fixation`, `by_trial`, `transitions`, `similarity`, and with `by` also `tests`."""
         return {name: own.cast({pl.Categorical: pl.String}) for name, own in self._tables.items()}
 
@@ -144,7 +144,7 @@ class MeasureResult(Result):
 
 def measure(
     study: StudySource,
-    regions: "RegionSource | None" = None,
+    regions: RegionSource | None = None,
     *,
     models: Contenders = None,
     where: Where = None,

@@ -23,7 +23,7 @@ class Place:
     size: tuple[int, int] | None
 
     @classmethod
-    def parse(cls, text: str) -> "Place":
+    def parse(cls, text: str) -> Place:
         """From `PAGE@X,Y` or `PAGE@X,Y,W,H`."""
         if not (found := _PLACE.fullmatch(text)):
             raise GazecastError(

@@ -58,7 +58,7 @@ def predict(
     stem = job.items[0].stem.name if len(job.items) == 1 else "index"
     page, pages = job.destination.claim({PAGE: f"{stem}.html"}).paths[PAGE], []
 
-    def write(parts: "Iterator[PageItem]") -> None:
+    def write(parts: Iterator[PageItem]) -> None:
         from gazecast.report.explorer import write_page
 
         if first := next(parts, None):

@@ -20,7 +20,7 @@ from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError, option
 from gazecast.files import PathLike
 from gazecast.jobs.checked import CheckedResult
-from gazecast.jobs.result import Outputs, Rows
+from gazecast.jobs.result import Outputs, Rows, Tables
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable, plain
 from gazecast.models.provider import Provider
@@ -65,7 +65,7 @@ class RegionsResult(CheckedResult):
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"order": plain(self.order)}
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`regions`, and for a video `timeline`."""
         tables = super().tables()
         if self.timeline:
@@ -254,7 +254,7 @@ def _band(margins: Margins, by_moment: Array, areas: Array) -> tuple[Array, Arra
     return band[0], band[1]
 
 
-def _timeline_table(line: Timeline, names: Sequence[str]) -> "pl.DataFrame":
+def _timeline_table(line: Timeline, names: Sequence[str]) -> pl.DataFrame:
     """By whole columns, since there may be millions of rows."""
     import polars as pl
 

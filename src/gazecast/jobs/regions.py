@@ -16,7 +16,7 @@ from gazecast.models.viewport import ViewportSource
 
 def regions(
     source: Source,
-    regions: "RegionSource | None" = None,
+    regions: RegionSource | None = None,
     *,
     require: Rules = None,
     model: ModelSource = None,

@@ -25,7 +25,7 @@ from gazecast.jobs.region_shares import (
     share_row,
     share_table,
 )
-from gazecast.jobs.result import Outputs, Rows
+from gazecast.jobs.result import Outputs, Rows, Tables
 from gazecast.jobs.subject import Subject
 from gazecast.jobs.text import Block, TextTable
 from gazecast.jobs.workers import Progress, no_progress
@@ -35,7 +35,7 @@ from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import ViewportSource
 
 if TYPE_CHECKING:
-    import polars as pl
+    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class RegionsBatch(Batch, CheckedResult):
     regions: dict[str, list[RegionShare]] = field(default_factory=dict)
     """For each input, what `RegionsResult.regions` holds."""
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`regions`, with a row for each input and region."""
         return super().tables()
 
@@ -69,7 +69,7 @@ class RegionsBatch(Batch, CheckedResult):
 
 def regions_many(
     inputs: PathLike | Iterable[PathLike],
-    regions: "RegionSource | None" = None,
+    regions: RegionSource | None = None,
     *,
     require: Rules = None,
     model: ModelSource = None,
@@ -131,7 +131,7 @@ class _Measured(NamedTuple):
 class _MeasuringRegions(Work):
     model: Provider
     fps: float | None
-    regions: "RegionSource | None"
+    regions: RegionSource | None
     on: str | None
     first_fixations: int
     margins: dict[Kind, Margins]

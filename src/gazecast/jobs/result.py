@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
@@ -18,7 +18,8 @@ from gazecast.study.rows import DECIMALS, write_rows
 if TYPE_CHECKING:
     import polars as pl
 
-Rows: TypeAlias = tuple[Iterable[Sequence[object]], Sequence[str]]
+type Tables = dict[str, pl.DataFrame]
+type Rows = tuple[Iterable[Sequence[object]], Sequence[str]]
 """With the names of their columns."""
 
 _MOST_PATHS_LISTED = 8
@@ -59,7 +60,7 @@ class Result:
     """The files that the call wrote."""
     _outputs: Outputs = field(default=Outputs({"json": "result.json"}), repr=False)
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """Its tables by name, as Polars frames with the columns of the CSV files."""
         return {kind: table_of(*own) for kind, own in self._rows().items()}
 
@@ -155,7 +156,7 @@ class Result:
         return "".join(render_html("result.html", is_whole=False, **self._page_parts()))
 
 
-def table_of(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> "pl.DataFrame":
+def table_of(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> pl.DataFrame:
     """A frame with numbers to five decimals."""
     import polars as pl
 

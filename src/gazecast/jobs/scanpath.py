@@ -11,7 +11,7 @@ from gazecast.analysis.scanpath import Scanpath, Viewers
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
 from gazecast.files import PathLike
-from gazecast.jobs.result import Outputs, Result, Rows
+from gazecast.jobs.result import Outputs, Result, Rows, Tables
 from gazecast.jobs.subject import Source, Subject
 from gazecast.jobs.text import Block, TextTable, plain
 from gazecast.jobs.workers import Progress, no_progress
@@ -22,8 +22,6 @@ from gazecast.models.viewport import ViewportSource
 from gazecast.report.scanpaths import scanpath_picture
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from gazecast.study.showings import Showings
 
 STILL_FIXATIONS = 10
@@ -63,7 +61,7 @@ class ScanpathResult(Result):
     def _columns(self) -> tuple[str, ...]:
         return _COLUMNS + ("trial", "ordinal") * self._is_recorded
 
-    def tables(self) -> "dict[str, pl.DataFrame]":
+    def tables(self) -> Tables:
         """`fixations`, in the form of a study's fixations.csv."""
         return super().tables()
 
@@ -140,7 +138,7 @@ def scanpath(
     )._written_to(destination)
 
 
-def showings_for(model: Provider, medium: Medium) -> "Showings":
+def showings_for(model: Provider, medium: Medium) -> Showings:
     """The trials on `medium`, of a study that stands for a model."""
     if (showings := model.showings(medium)) is None:
         raise GazecastError(

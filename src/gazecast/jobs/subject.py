@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from gazecast.prediction import Prediction
 from gazecast.report.snapshots import Snapshot
 from gazecast.vision.resample import resize_image, shrunk_shape
 
-Source: TypeAlias = "PictureSource | Still | Clip"
+type Source = PictureSource | Still | Clip
 
 _BACKDROPS = 6
 _BACKDROP_PIXELS = 1280 * 720

@@ -10,7 +10,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple, TextIO, TypeAlias
+from typing import Any, NamedTuple, TextIO
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNWRAPPED_WIDTH = 10_000
@@ -24,7 +24,7 @@ class TextTable(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
-Block: TypeAlias = str | TextTable
+type Block = str | TextTable
 
 
 def printable(text: str) -> str:
@@ -86,7 +86,7 @@ def _write_table(content: TextTable, file: TextIO, width: int) -> None:
     while sum(widths) + gaps > width and max(widths) > _NARROWEST_COLUMN:
         widths[widths.index(max(widths))] -= 1
     for number, row in enumerate(rows):
-        for parts in zip_longest(*map(_folded, row, widths), fillvalue=""):
+        for parts in zip_longest(*map(_folded, row, widths, strict=True), fillvalue=""):
             padded = (p + " " * (w - _columns(p)) for p, w in zip(parts, widths, strict=True))
             print(_GAP.join(padded).rstrip(), file=file)
         if number == 0:

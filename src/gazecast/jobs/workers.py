@@ -6,17 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from typing import TypeAlias, TypeVar
 
 import cv2
 from threadpoolctl import threadpool_limits
 
 from gazecast.errors import GazecastError, option
 
-T = TypeVar("T")
-R = TypeVar("R")
-
-Progress: TypeAlias = Callable[[float, float], None]
+type Progress = Callable[[float, float], None]
 """Told how much is done, and of how much."""
 
 
@@ -24,7 +20,7 @@ def no_progress(_done: float, _total: float) -> None:
     """The default `Progress`."""
 
 
-def reporting(
+def reporting[T](
     items: Iterable[T], count: int | None, progress: Progress, start: float = 0, end: float = 1
 ) -> Iterator[T]:
     """`items`, of which there are about `count`, while `progress` goes from `start` to `end`."""
@@ -36,17 +32,13 @@ def reporting(
 def worker_count(workers: int | None = None) -> int:
     """`workers`, or by default the cores that this process may use."""
     if workers is None:
-        return (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
+        return os.process_cpu_count() or 1
     if workers < 1:
         raise GazecastError(f"{option('workers')} must be at least 1, not {workers}")
     return workers
 
 
-def in_parallel(
+def in_parallel[T, R](
     work: Callable[[T], R],
     items: Iterable[T],
     workers: int | None = None,
@@ -78,7 +70,7 @@ def in_parallel(
             pool.shutdown(cancel_futures=True)
 
 
-def _awaited(future: Future[R]) -> R:
+def _awaited[R](future: Future[R]) -> R:
     # On Windows, Ctrl-C is not heard until a wait ends.
     while not wait([future], timeout=0.2).done:
         pass

@@ -53,7 +53,7 @@ def chromium_path() -> str:
 
 
 @contextmanager
-def browser_window(size: tuple[int, int], address: str | None) -> "Iterator[BrowserContext]":
+def browser_window(size: tuple[int, int], address: str | None) -> Iterator[BrowserContext]:
     """A window with an empty profile. Without an address to visit, it has no network at all."""
     from playwright.sync_api import sync_playwright
 
@@ -75,7 +75,7 @@ def browser_window(size: tuple[int, int], address: str | None) -> "Iterator[Brow
             )
 
 
-def _way_to(address: str) -> "ProxySettings":
+def _way_to(address: str) -> ProxySettings:
     """Through the user's proxy if they have one, or else directly."""
     parts = urlsplit(address)
     proxy = getproxies().get(parts.scheme)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, BinaryIO, TypeAlias, cast
+from typing import Any, BinaryIO, cast
 
 import av
 from av.container import InputContainer
@@ -17,7 +17,7 @@ from av.video.stream import VideoStream
 from gazecast.errors import GazecastError
 from gazecast.limits import MAX_FRAME_PIXELS
 
-Packet: TypeAlias = "av.Packet[Any]"
+type Packet = av.Packet[Any]
 
 PIPE_NAME = "the pipe"
 COVER_ART = Disposition.attached_pic | Disposition.timed_thumbnails
@@ -29,8 +29,6 @@ _SELF_CONTAINED_FORMATS = (
 )
 _OPTIONS = {"format_whitelist": _SELF_CONTAINED_FORMATS, "max_pixels": str(MAX_FRAME_PIXELS)}
 _PIPE_OPTIONS = {"analyzeduration": "500000"}
-# Before version 19, which needs Python 3.12, PyAV fails on a title that is not UTF-8.
-_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 
 
 @contextmanager
@@ -38,18 +36,14 @@ def opened_video(path: Path) -> Iterator[InputContainer]:
     """Open a video file, and turn whatever goes wrong with it into a message."""
     if not path.is_file():
         raise GazecastError(f"{path}: no such file")
-    with (
-        explained(path),
-        av.open(str(path.absolute()), options=_OPTIONS, **_LENIENT_TAGS) as container,
-    ):
+    with explained(path), av.open(str(path.absolute()), options=_OPTIONS) as container:
         yield container
 
 
 def opened_pipe(pipe: BinaryIO) -> InputContainer:
     """Open a stream of bytes that can be read once."""
     with explained(PIPE_NAME):
-        options = _OPTIONS | _PIPE_OPTIONS
-        return cast("InputContainer", av.open(bare(pipe), "r", options=options, **_LENIENT_TAGS))
+        return cast(InputContainer, av.open(bare(pipe), "r", options=_OPTIONS | _PIPE_OPTIONS))
 
 
 def bare(pipe: BinaryIO) -> Any:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias, cast
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -15,7 +15,7 @@ from gazecast.media.container import Packet, picture_stream
 from gazecast.media.damage import Inspector
 from gazecast.media.native import Filters, copy_colour_tags
 
-Timed: TypeAlias = tuple[float, av.VideoFrame]
+type Timed = tuple[float, av.VideoFrame]
 
 # FFmpeg's own decoders ignore the alpha that WebM stores beside each frame.
 _DECODERS_WITH_ALPHA = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
@@ -68,7 +68,7 @@ class Decoding:
                 yield time_s, frame
 
 
-def _and_none(packets: Iterable[Packet]) -> Iterator["Packet | None"]:
+def _and_none(packets: Iterable[Packet]) -> Iterator[Packet | None]:
     yield from packets
     yield None
 

@@ -35,7 +35,8 @@ def same_content(one: Medium, other: Medium) -> bool:
     shape = max(1, round(height * scale)), max(1, round(width * scale))
     # A little after each moment, so that rounded timestamps do not pick neighbouring frames.
     offsets_s = times_between(0.005, length_s) or [0.0]
-    return all(map(_alike, *(_pictures(medium, offsets_s, shape) for medium in (one, other))))
+    pictures = (_pictures(medium, offsets_s, shape) for medium in (one, other))
+    return all(map(_alike, *pictures, strict=False))
 
 
 def _same_aspect(one: Medium, other: Medium) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -42,7 +41,7 @@ class Picture:
     path: Path | None = None
 
 
-PictureSource: TypeAlias = "str | os.PathLike[str] | PIL.Image.Image | Array | Picture"
+type PictureSource = str | os.PathLike[str] | PIL.Image.Image | Array | Picture
 
 
 def load_picture(source: PictureSource, *, min_width_px: int | None = None) -> Picture:

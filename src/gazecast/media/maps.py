@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from gazecast.media.medium import Frame
 from gazecast.media.picture_file import opened_picture
 from gazecast.media.sources import open_clip
 
-TimedMaps: TypeAlias = Iterator[tuple[float, Callable[[], Array]]]
+type TimedMaps = Iterator[tuple[float, Callable[[], Array]]]
 """When each map takes over, on its clip's clock, and a function that reads it."""
 
 _LOG_OF_MOST_IN_A_PIXEL = -3

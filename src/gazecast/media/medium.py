@@ -4,13 +4,12 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from gazecast.arrays import Image, Shape
 from gazecast.media.images import Picture, PictureSource, load_picture
-from gazecast.memo import once
 
 if TYPE_CHECKING:
     import av
@@ -28,8 +27,8 @@ class Frame:
     height: int
     convert: Callable[[Shape], Image]
     """Gives the pixels at the shape asked for, or at another where that is cheaper."""
-    source: "Medium | None" = None
-    to_native: "Callable[[], av.VideoFrame] | None" = None
+    source: Medium | None = None
+    to_native: Callable[[], av.VideoFrame] | None = None
     sample: Callable[[Shape], Image] | None = None
 
     def rgb(self, shape: Shape | None = None) -> Image:
@@ -40,13 +39,13 @@ class Frame:
         """As `rgb`, but pixels may be picked rather than averaged, which is much faster."""
         return (self.sample or self.convert)(shape)
 
-    def native(self) -> "av.VideoFrame":
+    def native(self) -> av.VideoFrame:
         """The frame for an encoder: 4:2:0 in 8 or 10 bits, in its own colours, with their tags."""
         from gazecast.media.native import from_picture
 
         return self.to_native() if self.to_native else from_picture(self.rgb())
 
-    def part(self, x: float, y: float, width: int, height: int) -> "Frame":
+    def part(self, x: float, y: float, width: int, height: int) -> Frame:
         """A rectangle of the frame, as a frame."""
         convert = partial(self._part_pixels, x, y, width, height)
         return Frame(self.time_s, width, height, convert, self.source)
@@ -106,7 +105,7 @@ class Still(Medium):
         self.path = Path(source) if isinstance(source, str | os.PathLike) else self.picture.path
         self.width, self.height = size or (self.picture.width, self.picture.height)
 
-    @once
+    @cached_property
     def picture(self) -> Picture:
         """What predicting, scoring and fitting all start from. It may be reduced."""
         return load_picture(self._source, min_width_px=SMALLEST_DECODED_WIDTH_PX)

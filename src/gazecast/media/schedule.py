@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from gazecast.media.medium import Frame
-
-T = TypeVar("T")
 
 MOMENTS_PER_S = 6
 """The rate at which video is scored, learned from and measured."""
@@ -22,7 +19,7 @@ def times_between(start_s: float, end_s: float, per_s: float = MOMENTS_PER_S) ->
     return [start_s + index / per_s for index in range(count)]
 
 
-def thinned(items: Sequence[T], most: int) -> list[T]:
+def thinned[T](items: Sequence[T], most: int) -> list[T]:
     """At most `most` of `items`, evenly spaced."""
     return [items[i] for i in np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
 

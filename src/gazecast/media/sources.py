@@ -74,7 +74,7 @@ def open_still(
 
 
 def open_medium(
-    source: "PictureSource | Still | Clip",
+    source: PictureSource | Still | Clip,
     fps: float | None,
     window_px: tuple[int, int],
     selectors: Sequence[str] = (),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import av
 from av.container import OutputContainer
@@ -13,7 +13,7 @@ from gazecast.media.clock import Splicer
 from gazecast.media.container import COVER_ART, Packet, packet_times_s
 from gazecast.media.video import Contents
 
-_Recoder: TypeAlias = Callable[["Packet | None"], Iterable[Packet]]
+type _Recoder = Callable[[Packet | None], Iterable[Packet]]
 
 _SOUND_THAT_PLAYS_ANYWHERE = frozenset({"aac", "mp3", "ac3", "eac3", "alac"})
 _AAC_LAYOUTS = {1: "mono", 6: "5.1", 8: "7.1"}
@@ -138,7 +138,7 @@ class Tracks:
 def _copied(stream: Stream, target: OutputContainer) -> tuple[Stream, _Recoder]:
     copy = target.add_stream_from_template(stream)
 
-    def recode(packet: "Packet | None") -> Iterator[Packet]:
+    def recode(packet: Packet | None) -> Iterator[Packet]:
         if packet is not None:
             packet.stream = copy
             yield packet
@@ -150,7 +150,7 @@ def _as_aac(stream: Any, target: OutputContainer) -> tuple[Stream, _Recoder]:
     layout = _AAC_LAYOUTS.get(stream.codec_context.layout.nb_channels, "stereo")
     aac, clock_s = target.add_stream("aac", rate=48_000, layout=layout), 0.0
 
-    def recode(packet: "Packet | None") -> Iterator[Packet]:
+    def recode(packet: Packet | None) -> Iterator[Packet]:
         nonlocal clock_s
         frames = []
         with suppress(av.InvalidDataError):  # A player also goes on after a broken packet.
@@ -176,7 +176,7 @@ def _as_text(
     text.codec_context.subtitle_header = stream.codec_context.subtitle_header
     shown_until = 0
 
-    def recode(packet: "Packet | None") -> Iterator[Packet]:
+    def recode(packet: Packet | None) -> Iterator[Packet]:
         nonlocal shown_until
         if packet is not None and (lines := stream.codec_context.decode2(packet)):
             if codec == "mov_text" and (packet.pts or 0) < shown_until:

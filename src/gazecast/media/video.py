@@ -43,7 +43,7 @@ class Contents(NamedTuple):
 
     container: InputContainer
     picture: VideoStream
-    packets: Iterator["Packet | None"]
+    packets: Iterator[Packet | None]
     """Those of the other streams; None while the next has not arrived."""
 
 
@@ -164,7 +164,7 @@ class VideoPipe(Video):
         self._is_carried = True
         yield Contents(self._container, self._decoding.stream, self._arrived())
 
-    def _arrived(self) -> Iterator["Packet | None"]:
+    def _arrived(self) -> Iterator[Packet | None]:
         while True:
             yield self._aside.popleft() if self._aside else None
 

@@ -51,7 +51,7 @@ def write_video(
     fps: float,
     source: Clip | None = None,
     encoding: Encoding = Encoding(),  # noqa: B008 - frozen
-) -> Iterator["VideoWriter"]:
+) -> Iterator[VideoWriter]:
     """Yield `write(frame, time_s)`. The first frame is time zero.
 
     A path gets an MP4, which appears when the block ends. A pipe gets Matroska, frame by frame.

@@ -73,7 +73,7 @@ class WebPage(Still):
                 cause = "Chromium did not start" + " in its sandbox" * has_no_sandbox
             raise GazecastError(f"{self._name}: could not be shown ({cause})") from None
 
-    def _load(self, page: "Page", url: str) -> None:
+    def _load(self, page: Page, url: str) -> None:
         from playwright.sync_api import TimeoutError
 
         page.on("requestfailed", lambda request: self._note_missing(request.url))
@@ -86,7 +86,7 @@ class WebPage(Still):
                 "networkidle" if is_address(url) else "load", timeout=_SETTLE_MS
             )
 
-    def _capture(self, page: "Page", size: tuple[int, int], selectors: list[str]) -> bytes:
+    def _capture(self, page: Page, size: tuple[int, int], selectors: list[str]) -> bytes:
         most_px = min(MAX_WEB_PAGE_PX, MAX_DRAWING_PIXELS // size[0])
         asked = {"selectors": selectors, "mostPx": most_px, "settleMs": _SETTLE_MS}
         # Unlike `evaluate`, this gives up on a page whose script never ends.
@@ -124,7 +124,7 @@ def _file_url(path: Path) -> str:
     return file.absolute().as_uri() + (f"#{quote(part)}" if part else "")
 
 
-def _only_local_files(route: "Route") -> None:
+def _only_local_files(route: Route) -> None:
     # A file address with a host is a network share.
     if route.request.url.startswith("file:///") and not route.request.url.startswith("file:////"):
         route.continue_()

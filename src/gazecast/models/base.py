@@ -4,11 +4,12 @@ import hashlib
 import inspect
 import os
 from abc import abstractmethod
+from annotationlib import Format
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
@@ -29,17 +30,8 @@ from gazecast.vision.featureless import is_featureless
 from gazecast.vision.foveation import Viewing, foveate
 from gazecast.vision.resample import resize_image, shrunk_shape, working_shape
 
-if TYPE_CHECKING:
-    import typing_extensions
-
-    # The default lets a user's subclass leave the settings' type out.
-    S = typing_extensions.TypeVar("S", bound=ModelSettings, default=ModelSettings)
-else:
-    S = TypeVar("S", bound=ModelSettings)
-T = TypeVar("T")
-
-LazyMap: TypeAlias = Callable[[], Map]
-FrameMapper: TypeAlias = Callable[[Image, float], Map | LazyMap]
+type LazyMap = Callable[[], Map]
+type FrameMapper = Callable[[Image, float], Map | LazyMap]
 """Takes each frame of one shot and its time in seconds, and gives the frame's raw map.
 
 It may update its state and give a function that makes the map instead. That function is called
@@ -47,19 +39,19 @@ before the next frame or never, so that frames which nobody asks for cost little
 """
 
 
-class built(Generic[T]):
+class built[T]:
     """A model's cached property, which copies with the same settings and arrays share."""
 
     def __init__(self, build: Callable[[Any], T]) -> None:
         self._build, self.__doc__ = build, build.__doc__
 
-    def __get__(self, model: "Model[Any] | None", owner: type | None = None) -> T:
+    def __get__(self, model: Model[Any] | None, owner: type | None = None) -> T:
         if model is None:
             return self  # type: ignore[return-value]
         key = self._build.__qualname__, model.settings
         if key not in model._built:
             model._built[key] = self._build(model)
-        return cast("T", model._built[key])
+        return cast(T, model._built[key])
 
 
 class _Arrays(Mapping[str, Array]):
@@ -94,7 +86,7 @@ class _MissingArray(GazecastError, KeyError):
     __str__ = GazecastError.__str__
 
 
-class Model(Provider, Generic[S]):
+class Model[S: ModelSettings = ModelSettings](Provider):
     """Predicts gaze from pixels. A subclass implements `raw_map`.
 
     >>> import gazecast, numpy as np
@@ -122,7 +114,7 @@ class Model(Provider, Generic[S]):
         video: Calibration | None = None,
         trained_on: TrainedOn | None = None,
     ) -> None:
-        self.settings = settings or cast("S", self.settings_type())
+        self.settings = settings or cast(S, self.settings_type())
         self._arrays = _Arrays(arrays or {})
         self.still = still or Calibration()
         self.video = video or self.still
@@ -221,7 +213,8 @@ class Model(Provider, Generic[S]):
     def check_savable(self) -> None:
         parts = dict.fromkeys(("settings", "arrays", "still", "video", "trained_on"))
         try:
-            inspect.signature(type(self)).bind(**parts)
+            # A subclass may annotate with names that only type checkers import.
+            inspect.signature(type(self), annotation_format=Format.STRING).bind(**parts)
         except TypeError:
             raise GazecastError(
                 f"no model file can hold {self.name}, as {type(self).__name__}.__init__ differs "

@@ -97,7 +97,7 @@ def _no_trace(model: Provider) -> Iterator[str]:
     alone = [model.predict(image).grid for image in images]
     with ThreadPoolExecutor(3) as pool:
         together = [prediction.grid for prediction in pool.map(model.predict, images * 3)]
-    if not all(map(np.array_equal, together, alone * 3)):
+    if not all(map(np.array_equal, together, alone * 3, strict=True)):
         yield "a map depends on earlier pictures, or on other threads"
     if not np.array_equal(images[0], untouched):
         yield "the input array was changed"

@@ -37,7 +37,7 @@ class TrainedOn:
     def __contains__(self, fingerprint: Fingerprint) -> bool:
         return fingerprint.is_among(self.fingerprints)
 
-    def __or__(self, other: "TrainedOn") -> "TrainedOn":
+    def __or__(self, other: TrainedOn) -> TrainedOn:
         fingerprints = np.unique(np.concatenate([self.fingerprints, other.fingerprints]), axis=0)
         return TrainedOn(tuple(dict.fromkeys(self.studies + other.studies)), fingerprints)
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 from gazecast.arrays import Array, Image, Shape
 from gazecast.media.maps import foreign_map
@@ -11,7 +11,7 @@ from gazecast.media.schedule import frames_shown_at
 from gazecast.models.provider import Provider, Readings, whole_screen
 from gazecast.prediction import Prediction
 
-MapFunction: TypeAlias = Callable[[Image], Any]
+type MapFunction = Callable[[Image], Any]
 """From an RGB array to a map of any size, or to a `Prediction`."""
 
 # Other people's code need not be safe on several threads.

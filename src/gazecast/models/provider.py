@@ -5,7 +5,7 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -29,12 +29,12 @@ from gazecast.prediction import (
 )
 from gazecast.vision.resample import resize, shrunk_shape, working_shape
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Quoted where they are used, or `inspect.signature` would fail.
     from gazecast.study.showings import Showings
     from gazecast.study.stimulus import Stimulus
 
-ClipSource: TypeAlias = "str | os.PathLike[str] | Clip | Iterable[PictureSource]"
-Readings: TypeAlias = Iterator[tuple[Frame, list[Screen]]]
+type ClipSource = str | os.PathLike[str] | Clip | Iterable[PictureSource]
+type Readings = Iterator[tuple[Frame, list[Screen]]]
 
 _BLANK_SCREEN_WEIGHT = 0.1
 _UNIFORM_SHARE = 1e-4
@@ -119,11 +119,11 @@ class Provider(ABC):
         """Those of a study's stimuli that it has no map for."""
         return set()
 
-    def showings(self, medium: Medium) -> "Showings | None":
+    def showings(self, medium: Medium) -> "Showings | None":  # noqa: UP037
         """The trials on `medium`, if its maps are made of recorded fixations."""
         return None
 
-    def has_seen(self, stimulus: "Stimulus") -> bool:
+    def has_seen(self, stimulus: "Stimulus") -> bool:  # noqa: UP037
         """Whether it was made from the gaze on `stimulus`, so that a score there would flatter."""
         return len(self.trained_on.fingerprints) > 0 and stimulus.fingerprint in self.trained_on
 
@@ -134,7 +134,7 @@ class Provider(ABC):
         """
         return secrets.token_hex(16)
 
-    def with_settings(self, **changes: object) -> "Provider":
+    def with_settings(self, **changes: object) -> Provider:
         """A copy with other settings."""
         raise GazecastError(f"{self.name} gives maps, but is not a model with settings")
 

@@ -3,6 +3,7 @@
 import filecmp
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -12,7 +13,6 @@ from gazecast.media.fingerprint import fingerprint_of
 from gazecast.media.identity import same_content
 from gazecast.media.medium import Frame, Medium
 from gazecast.media.schedule import frames_shown_at
-from gazecast.memo import once
 from gazecast.models.provider import Provider, Readings, state_of, whole_grid_shape, whole_screen
 from gazecast.study.showings import Showings, showings_of
 from gazecast.study.stimulus import Stimulus
@@ -29,7 +29,7 @@ class RecordedGaze(Provider):
         self.study, self.files = study, (study.path,)
         self.name = study.name + f" ({', '.join(study.tests)})" * bool(study.tests)
 
-    def with_settings(self, **changes: object) -> "RecordedGaze":
+    def with_settings(self, **changes: object) -> RecordedGaze:
         """Its one setting is `where`, as in `Study.where`."""
         where = cast("str | list[str] | None", changes.pop("where", None))
         if changes:
@@ -67,7 +67,7 @@ class RecordedGaze(Provider):
         files = [path for s in self.study.stimuli for path in (s.path, s.map_path) if path]
         return state_of(files) + "".join(stimulus.digest() for stimulus in self.study.stimuli)
 
-    @once
+    @cached_property
     def _by_place(self) -> dict[Path, Stimulus]:
         return {stimulus.path.resolve(): stimulus for stimulus in self.study.stimuli}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from gazecast.errors import GazecastError, option
 from gazecast.models.base import Model
@@ -20,11 +20,10 @@ if TYPE_CHECKING:
     from gazecast.models.bank.model import Bank
     from gazecast.study.study import Study
 
-P = TypeVar("P", bound=Provider)
 
-ModelSource: TypeAlias = "str | os.PathLike[str] | Provider | Study | MapFunction | None"
+type ModelSource = str | os.PathLike[str] | Provider | Study | MapFunction | None
 """What every call that takes a model takes."""
-Where: TypeAlias = "str | Iterable[str] | None"
+type Where = str | Iterable[str] | None
 """Tests such as `group=A` or `ordinal<=3`, which choose a part of a study."""
 
 
@@ -45,9 +44,9 @@ def load(
     where: Where = None,
     viewport: ViewportSource = None,
     **settings: object,
-) -> "Bank": ...
+) -> Bank: ...
 @overload
-def load(
+def load[P: Provider](
     model: P, /, *, where: Where = None, viewport: ViewportSource = None, **settings: object
 ) -> P: ...
 @overload

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, TypeAlias, TypeVar, get_type_hints
+from typing import Annotated, get_type_hints
 
 import msgspec
 import numpy as np
 
 from gazecast.errors import GazecastError
 
-Positive: TypeAlias = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
-NonNegative: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+# Not `type` aliases, whose bounds the API reference would not show.
+Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
+NonNegative = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 
 NOT_IN_FILES = {"in_files": False}
 """Metadata of a setting that names a folder or a download, which only the user may choose."""
@@ -30,9 +31,6 @@ class ModelSettings:
     """The angle that the picture's width spans, for `foveate`."""
 
 
-S = TypeVar("S", bound=ModelSettings)
-
-
 def for_files(
     settings_type: type[ModelSettings], values: Mapping[str, object]
 ) -> dict[str, object]:
@@ -41,7 +39,7 @@ def for_files(
     return {name: value for name, value in values.items() if name not in barred}
 
 
-def changed(settings: S, changes: Mapping[str, object]) -> S:
+def changed[S: ModelSettings](settings: S, changes: Mapping[str, object]) -> S:
     """`settings` with `changes` applied. Values may be text, with lists as `1,2,3`."""
     names = [field.name for field in fields(settings)]
     types = get_type_hints(type(settings), include_extras=True)

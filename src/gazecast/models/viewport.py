@@ -36,7 +36,7 @@ class Viewport:
     height: float
 
     @classmethod
-    def parse(cls, given: "ViewportSource") -> "Viewport | None":
+    def parse(cls, given: ViewportSource) -> Viewport | None:
         """From `WxH`, a pair, `phone`, `desktop` or `whole`. None leaves it to be assumed."""
         if given is None or isinstance(given, Viewport):
             return given
@@ -61,7 +61,7 @@ class Viewport:
         return self.width, int(DESKTOP.height if math.isinf(self.height) else self.height)
 
 
-ViewportSource = str | tuple[int, int] | Viewport | None
+type ViewportSource = str | tuple[int, int] | Viewport | None
 
 PHONE, DESKTOP = Viewport(390, 844), Viewport(1440, 900)
 _NAMED = {"phone": PHONE, "desktop": DESKTOP, "whole": Viewport(DESKTOP.width, math.inf)}

@@ -44,7 +44,7 @@ class Ends(NamedTuple):
     worst: list[Specimen]
 
 
-ModelKey = tuple[str, bool, str]
+type ModelKey = tuple[str, bool, str]
 """Study, whether it is video, and model."""
 
 

@@ -117,7 +117,7 @@ class ClipRecorder(ExitStack):
         return replace(item, times_s=self._times_s, duration_s=self._duration_s)
 
 
-def with_gaze(item: PageItem, showings: "Showings") -> PageItem:
+def with_gaze(item: PageItem, showings: Showings) -> PageItem:
     """`item`, with the fixations that the page is to count. It does not say whose they are."""
     gaze, (start_s, end_s) = showings.gaze, showings.stimulus.span_s
     times_s = np.array([gaze.onset_ms, gaze.onset_ms + gaze.duration_ms]) / 1000

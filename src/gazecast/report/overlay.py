@@ -42,7 +42,7 @@ class Coat(NamedTuple):
         paint, clearness = (resize(cv2.LUT(levels, table), image.shape[:2]) for table in tables)
         return _blended(image, paint, clearness, clearness)
 
-    def over_native(self, frame: "av.VideoFrame") -> "av.VideoFrame":
+    def over_native(self, frame: av.VideoFrame) -> av.VideoFrame:
         """The same in 8-bit 4:2:0, which has half the values of RGB, and suits an encoder."""
         from gazecast.media.native import blank_like, planes
 

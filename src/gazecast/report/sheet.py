@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from PIL import ImageDraw, ImageFont
 from gazecast.arrays import Array, Image
 from gazecast.vision.resample import resize
 
-Colour: TypeAlias = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 
 MARGIN, HEADING_HEIGHT = 40, 120
 WHITE, INK, GREY, RULE = (255, 255, 255), (24, 28, 36), (100, 108, 120), (226, 229, 234)

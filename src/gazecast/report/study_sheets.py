@@ -22,7 +22,7 @@ _PANEL_LIMITS = 440, 600
 _GAP, _LABEL_HEIGHT, _MOST_COLUMNS = 16, 50, 6
 _LATEST_FRAME_S = 2.0
 
-Tile = tuple[str, str, Image]
+type Tile = tuple[str, str, Image]
 """A title, a line below it, and a picture."""
 
 

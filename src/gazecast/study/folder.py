@@ -4,7 +4,7 @@ import os
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -43,7 +43,7 @@ _TIMES = ("onset_ms", "duration_ms")
 _STIMULUS_NUMBERS = ("sigma_px", "px_per_degree", "fps")
 
 
-StudySource: TypeAlias = str | os.PathLike[str] | Study
+type StudySource = str | os.PathLike[str] | Study
 
 
 def is_study(path: Path) -> bool:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from gazecast.arrays import Array
-from gazecast.memo import once
 from gazecast.study.stimulus import Fixations, Stimulus
 from gazecast.study.study import TRIAL_KEY, Study
 
@@ -34,12 +34,12 @@ class Showings:
     def __len__(self) -> int:
         return len(self.trial_rows)
 
-    @once
+    @cached_property
     def starts(self) -> Array:
         """Where each trial begins in `gaze`, and where the last one ends."""
         return np.searchsorted(self.trial, np.arange(len(self) + 1))
 
-    @once
+    @cached_property
     def are_samples(self) -> bool:
         """Whether the rows are too short to be fixations."""
         known = self.gaze.duration_ms[~np.isnan(self.gaze.duration_ms)]

@@ -17,7 +17,6 @@ from gazecast.media.maps import read_map
 from gazecast.media.medium import Medium, Still
 from gazecast.media.schedule import MOMENTS_PER_S, times_between
 from gazecast.media.sources import open_clip
-from gazecast.memo import once
 
 FIRST_MOMENT_S = 0.5
 MIN_FIXATIONS_A_MOMENT = 5
@@ -40,10 +39,10 @@ class Fixations:
     def __len__(self) -> int:
         return len(self.x)
 
-    def __getitem__(self, chosen: Array | slice) -> "Fixations":
+    def __getitem__(self, chosen: Array | slice) -> Fixations:
         return Fixations(*(getattr(self, column.name)[chosen] for column in fields(self)))
 
-    def in_progress(self, time_s: float) -> "Fixations":
+    def in_progress(self, time_s: float) -> Fixations:
         """The fixations under way at a time on the frames' clock."""
         order, onsets_ms, longest_ms = self._by_onset
         time_ms = round(1000 * time_s, 6)
@@ -51,7 +50,7 @@ class Fixations:
         begun = np.sort(order[first:last])
         return self[begun[time_ms < self.onset_ms[begun] + self.duration_ms[begun]]]
 
-    def shares_an_observer_with(self, other: "Fixations") -> bool:
+    def shares_an_observer_with(self, other: Fixations) -> bool:
         """Whether nearly all of some observer's rows stand in `other` too, under whatever name."""
         if not (len(self) and len(other)):
             return False
@@ -62,7 +61,7 @@ class Fixations:
         rows = np.bincount(self.observer)
         found = np.bincount(self.observer, np.isin(ours.ravel(), theirs.ravel()))
         # One or two looks may meet by chance.
-        return bool(((found >= 0.9 * rows) & (rows >= min(3, rows.max()))).any())
+        return bool(((found >= 0.9 * rows) & (rows >= np.minimum(3, rows.max()))).any())
 
     @cached_property
     def _by_onset(self) -> tuple[Array, Array, float]:
@@ -155,12 +154,12 @@ class Stimulus:
         moments = (Moment(time_s, self.fixations.in_progress(time_s)) for time_s in times_s)
         return [moment for moment in moments if len(moment.fixations) >= min_fixations]
 
-    @once
+    @cached_property
     def fingerprint(self) -> Fingerprint:
         """Recognises the content: `stimulus.fingerprint in model.trained_on`."""
         return fingerprint_of(self.medium())
 
-    @once
+    @cached_property
     def span_s(self) -> tuple[float, float]:
         """When the first frame appears and when the last one ends."""
         return self.medium().span_s()

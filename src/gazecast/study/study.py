@@ -65,7 +65,7 @@ class Study:
         table = table.select(*first, *(name for name in names if name not in first))
         return table.with_columns(map(_typed, table.select(pl.col(pl.Categorical))))
 
-    def where(self, tests: str | Iterable[str] | None) -> "Study":
+    def where(self, tests: str | Iterable[str] | None) -> Study:
         """The part of the study that passes every test, such as `group=A` or `ordinal<=3`."""
         tests = [tests] if isinstance(tests, str) else list(tests or ())
         if not tests:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -14,15 +13,13 @@ from gazecast.prediction import Screen
 from gazecast.study.stimulus import Moment, Stimulus
 from gazecast.vision.resample import blur, resize
 
-T = TypeVar("T")
-
-Read: TypeAlias = Callable[[Iterable[Frame], Sequence[float]], Iterator[tuple[Frame, T]]]
+type Read[T] = Callable[[Iterable[Frame], Sequence[float]], Iterator[tuple[Frame, T]]]
 """A provider's `follow` or `read`, or a model's `read_features`."""
 
 _LONGEST_SHARED_GAP_S = 1.0
 
 
-class Walk(Generic[T]):
+class Walk[T]:
     """Iterates over the moments of a stimulus, with each reader's frame and output by name.
 
     The stimulus is decoded once for all readers, and not at all for those named in `blind`.

@@ -34,7 +34,7 @@ class RowTest(NamedTuple):
     value: str
 
     @classmethod
-    def parse(cls, text: str, columns: Sequence[str]) -> "RowTest":
+    def parse(cls, text: str, columns: Sequence[str]) -> RowTest:
         match = _TEST.fullmatch(text.strip())
         if not match or match[3].startswith(("=", "<", ">")):
             raise GazecastError(f"'{text}' is not a test such as group=A or ordinal<=3")

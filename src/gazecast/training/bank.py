@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -23,15 +22,13 @@ from gazecast.training.channel_samples import Sample, samples_of
 from gazecast.training.merging import merged
 from gazecast.training.provenance import having_seen
 
-B = TypeVar("B", bound=Bank)
-
 _FOLDS = 5
 _MOST_UNMERGED = 40_000
 """Merging whenever this many exemplars wait keeps memory flat, however large the study."""
 _CLEAR_SHARE = 0.01
 
 
-def fit_bank(
+def fit_bank[B: Bank](
     model: B, stimuli: Sequence[Stimulus], *, extend: bool = False, cautious: bool = True
 ) -> B:
     """`model` with exemplars from `stimuli`, and calibrated on them; `extend` keeps its own too.
@@ -55,7 +52,7 @@ def fit_bank(
     return having_seen(whole, stimuli)
 
 
-def with_exemplars(model: B, parts: Sequence[Exemplars]) -> B:
+def with_exemplars[B: Bank](model: B, parts: Sequence[Exemplars]) -> B:
     """`model` with `parts`, merged to its size, in place of the exemplars that it had."""
     joined = Exemplars.joined([Exemplars.none(len(model.channel_names)), *parts])
     return model.replace(

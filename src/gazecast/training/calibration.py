@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from gazecast.study.walk import walk_screens
 from gazecast.training.log_linear import Case, fit_log_linear, mean_loss
 from gazecast.training.provenance import having_seen
 from gazecast.vision.resample import centre_offsets, resize
-
-P = TypeVar("P", bound=Provider)
 
 BLURS = (0.0, 0.008, 0.016, 0.025, 0.036, 0.05, 0.07, 0.1)
 MAX_EXAMPLES = 1500
@@ -47,7 +44,7 @@ class Example:
     """The picture, for fits that have to make the raw map again."""
 
 
-def calibrate(model: P, stimuli: Sequence[Stimulus], *, cautious: bool = False) -> P:
+def calibrate[P: Provider](model: P, stimuli: Sequence[Stimulus], *, cautious: bool = False) -> P:
     """`model` with its calibration for stills, for video or both fitted to `stimuli`.
 
     Every study counts the same, and within it every stimulus. `cautious` keeps the fit near

@@ -1,7 +1,6 @@
 """Recording what a model has learned from."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -9,10 +8,8 @@ from gazecast.models.file import TrainedOn
 from gazecast.models.provider import Provider
 from gazecast.study.stimulus import Stimulus
 
-P = TypeVar("P", bound=Provider)
 
-
-def having_seen(model: P, stimuli: Sequence[Stimulus]) -> P:
+def having_seen[P: Provider](model: P, stimuli: Sequence[Stimulus]) -> P:
     """A copy of `model` that lists `stimuli`, so that evaluation leaves them out."""
     if not stimuli:
         return model

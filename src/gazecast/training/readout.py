@@ -1,7 +1,7 @@
 """Fitting the linear parts of the networks to a study, without torch."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from gazecast.study.walk import walk_screens
 from gazecast.training.log_linear import Case, derivatives, fit_log_linear, mean_loss
 from gazecast.training.provenance import having_seen
 
-N = TypeVar("N", bound=Network[Any])
-
 MAX_CASES = 400
 """Pictures or moments. More would change the few weights too little to be worth the memory."""
 PULLS = (256.0, 64.0, 16.0, 4.0, 1.0)
@@ -25,10 +23,10 @@ FOLDS = 5
 FEWEST_GROUPS_TO_CHOOSE = 4
 _GAZE_SIGMA_CELLS = 0.5
 
-Groups: TypeAlias = dict[tuple[str, str], list[Case]]
+type Groups = dict[tuple[str, str], list[Case]]
 
 
-def fit_readout(model: N, stimuli: Sequence[Stimulus]) -> N:
+def fit_readout[N: Network[Any]](model: N, stimuli: Sequence[Stimulus]) -> N:
     """`model` with its readout fitted to the pictures, and its video part to the clips.
 
     Both are pulled towards their present values, as strongly as cross-validation over groups of

@@ -29,8 +29,8 @@ _LEAST_EVEN_SHARE = 0.1
 _LEAST_GROUND_SHARE = 0.3
 """Of a text's pixels, so many have about one brightness."""
 
-_Box = tuple[int, int, int, int]
-_Runs = list[tuple[int, int]]
+type _Box = tuple[int, int, int, int]
+type _Runs = list[tuple[int, int]]
 
 
 def find_blocks(screen: Image) -> Array:

@@ -18,7 +18,7 @@ class Spectrum:
     """Of the plane, without its padding."""
 
     @classmethod
-    def of(cls, plane: Map, margin_px: int, border: int = cv2.BORDER_REFLECT) -> "Spectrum":
+    def of(cls, plane: Map, margin_px: int, border: int = cv2.BORDER_REFLECT) -> Spectrum:
         """Pad by at least `margin_px` all round, and transform. It can be halved three times."""
         rows, columns = plane.shape
         down, across = (
@@ -37,7 +37,7 @@ class Spectrum:
         """The shape that a filter's frequency response must have."""
         return self.values.shape[0], self.values.shape[1]
 
-    def halved(self) -> "Spectrum":
+    def halved(self) -> Spectrum:
         """The lower half of the frequencies: the plane at half size, with centres aligned."""
         kept, shifts = [], []
         for side in self.padded_shape:

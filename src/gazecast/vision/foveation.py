@@ -30,7 +30,7 @@ class Viewing:
             raise GazecastError(f"the viewing geometry must be positive numbers, not {self}")
 
     @classmethod
-    def from_screen(cls, *, width_cm: float, distance_cm: float) -> "Viewing":
+    def from_screen(cls, *, width_cm: float, distance_cm: float) -> Viewing:
         """A picture shown `width_cm` wide and seen from `distance_cm`."""
         if not (width_cm > 0 and distance_cm > 0):
             raise GazecastError("the shown width and the viewing distance must be positive")

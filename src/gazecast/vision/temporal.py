@@ -1,12 +1,9 @@
 """What a causal video model needs from the past: earlier frames."""
 
 from collections import deque
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class LagBuffer(Generic[T]):
+class LagBuffer[T]:
     """Keeps what was computed from recent frames, to give back the one from `lag_s` ago."""
 
     def __init__(self, lag_s: float) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gazecast.models.bank.compiled import Floats, Indices, kernel
 
-Bytes = NDArray[np.int8]
+type Bytes = NDArray[np.int8]
 
 
 class Atoms(NamedTuple):

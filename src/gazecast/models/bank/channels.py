@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar
 
 import msgspec
 import numpy as np
@@ -21,7 +21,7 @@ GRID = (15, 20)
 # Equal peaks, such as the corners of a square, are still candidates.
 _normalise = partial(normalise_peaks, least_gain=6)
 
-ChannelStream: TypeAlias = Callable[[Image, float], Callable[[], Array]]
+type ChannelStream = Callable[[Image, float], Callable[[], Array]]
 """A `FrameMapper` whose maps are channels x rows x columns."""
 
 

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Indices = NDArray[np.int32]
-
-P = ParamSpec("P")
-R = TypeVar("R")
+type Floats = NDArray[np.float32]
+type Indices = NDArray[np.int32]
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
     compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # No folder can be written, so each process compiles anew.

@@ -87,8 +87,8 @@ class Itti(Model[IttiSettings]):
         normalised = self._normaliser(
             np.stack(conspicuities), floor=itti_channels.FAINT_CONSPICUITY
         )
-        combine = np.max if self.settings.integration == "max" else np.mean
-        return np.asarray(combine(normalised, axis=0))
+        is_max = self.settings.integration == "max"
+        return np.asarray(normalised.max(axis=0) if is_max else normalised.mean(axis=0))
 
     @property
     def _normaliser(self) -> Normaliser:

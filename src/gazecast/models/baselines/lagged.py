@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, TypeAlias, TypeVar
+from typing import Annotated
 
 import msgspec
 
@@ -10,11 +10,10 @@ from gazecast.arrays import Image, Map
 from gazecast.models.base import FrameMapper, LazyMap
 from gazecast.vision.temporal import LagBuffer
 
-Lag: TypeAlias = Annotated[float, msgspec.Meta(gt=0, le=2)]
-Seen = TypeVar("Seen")
+Lag = Annotated[float, msgspec.Meta(gt=0, le=2)]
 
 
-def lagged_stream(
+def lagged_stream[Seen](
     see: Callable[[Image], Seen], saliency: Callable[[Seen, Seen | None], Map], lag_s: float
 ) -> FrameMapper:
     """Run `see` on every frame, and `saliency(now, before)` on those that are wanted.

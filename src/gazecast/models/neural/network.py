@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from gazecast.arrays import Array
-from gazecast.models.base import Model, S
+from gazecast.models.base import Model
+from gazecast.models.settings import ModelSettings
 
 
-class Network(Model[S]):
+class Network[S: ModelSettings = ModelSettings](Model[S]):
     """A model whose log density is linear in its last weights.
 
     Its `feature_maps` and `feature_stream` give the present log map, then the term of each weight.

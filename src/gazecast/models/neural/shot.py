@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,9 +13,9 @@ from gazecast.models.neural.readout import to_density
 from gazecast.models.neural.video_design import VideoDesign
 from gazecast.vision.resample import resize_image
 
-See: TypeAlias = Callable[[Image], tuple[Map, Array]]
+type See = Callable[[Image], tuple[Map, Array]]
 """From a frame to the still map's logits and the network's feature cells."""
-Revise: TypeAlias = Callable[[Map, Image, float, Movement], Map]
+type Revise = Callable[[Map, Image, float, Movement], Map]
 """From those logits, the frame, its time and what moved, to better logits."""
 
 _DAMAGED = "the model file's video part is damaged"

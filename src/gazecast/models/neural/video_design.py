@@ -1,14 +1,14 @@
 """What a network's file says about its video part."""
 
 from dataclasses import dataclass
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import msgspec
 
 from gazecast.models.neural.stated import Stated
 
-_Positive: TypeAlias = Annotated[float, msgspec.Meta(ge=1e-3, le=100)]
-_NonNegative: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=100)]
+_Positive = Annotated[float, msgspec.Meta(ge=1e-3, le=100)]
+_NonNegative = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from gazecast.study.importers.options import Eye, column_option
 from gazecast.study.importers.recording import Floats, Gaze, Recording, Trial, joined
 from gazecast.study.importers.summary import Tally
 
-Positions = tuple[Floats, Floats]
+type Positions = tuple[Floats, Floats]
 BEYOND_ANY_SCREEN = 1e6
 """Trackers write values such as 1e8 for an eye that they have lost."""
 _SIDES = ("left", "right")

@@ -52,7 +52,7 @@ def read_matlab_set(path: Path, content: dict[str, Any]) -> Recording | None:
             return _osie(path, content["fixations"])
         if "fixLocs" in content:
             return _cat2000(path, content["fixLocs"])
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+    except KeyError, IndexError, TypeError, ValueError, AttributeError:
         pass
     return None
 

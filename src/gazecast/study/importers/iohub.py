@@ -24,7 +24,7 @@ _FIELDS = {
 _EYES = {21: "left", 22: "right"}
 _LOST_STATUS = {"left": (20, 22), "right": (2, 22)}
 _SMALLEST_EXTENT_PX = 40
-Table = dict[str, Any]
+type Table = dict[str, Any]
 
 
 def read_iohub(path: Path, options: ImportOptions) -> Recording:

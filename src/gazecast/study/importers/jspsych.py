@@ -22,7 +22,7 @@ GAZE_FIELD, _TARGETS = "webgazer_data", "webgazer_targets"
 _OF_JSPSYCH = (GAZE_FIELD, _TARGETS, "internal_node_id", "time_elapsed", "plugin_version")
 _SOURCE = re.compile(r"""(?i)\bsrc\s*=\s*["']?([^"'>]+)""")
 _LARGEST = 1e15
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 def read_jspsych(path: Path, options: ImportOptions, *, is_json: bool) -> Recording:

@@ -1,7 +1,5 @@
 """What every reader returns: gaze in the file's own coordinates and on its own clock."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +12,7 @@ from gazecast.study.importers.options import Origin, Rectangle, Units
 from gazecast.study.importers.runs import RowNumbers, Runs
 from gazecast.study.names import as_text
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 RelativeTo = Literal["stimulus", "screen", "camera", "unknown"]
 LOST = "lost or in a blink"
 

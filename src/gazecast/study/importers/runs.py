@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gazecast.study.tables import unguarded
 
-RowNumbers = NDArray[np.uint32]
+type RowNumbers = NDArray[np.uint32]
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,14 @@ class Runs:
     cells: pl.Series
 
     @classmethod
-    def of(cls, column: pl.Series, first_row: int) -> "Runs":
+    def of(cls, column: pl.Series, first_row: int) -> Runs:
         """The runs of a block of cells that begins at `first_row`."""
         begins = column.rle_id().is_first_distinct().arg_true()
         cells = pl.select(unguarded(pl.lit(column.gather(begins)).cast(pl.String))).to_series()
         return cls(begins.to_numpy() + np.uint32(first_row), cells)
 
     @classmethod
-    def joined(cls, blocks: Sequence["Runs"]) -> "Runs":
+    def joined(cls, blocks: Sequence[Runs]) -> Runs:
         """Blocks that follow each other."""
         first_rows = np.concatenate([block.first_rows for block in blocks])
         return cls(first_rows, pl.concat([block.cells for block in blocks]))

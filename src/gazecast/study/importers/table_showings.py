@@ -12,7 +12,7 @@ from gazecast.study.importers.table_rows import TableRows
 _NEW_SHOWING_MS = 500.0
 _SHORT_FIXATION_MS = 100.0
 _ROWS_OF_OTHER_EYES = 2
-Places = NDArray[np.intp]
+type Places = NDArray[np.intp]
 
 
 def showings(rows: TableRows, group: slice, *, is_by_frame: bool) -> list[slice]:

@@ -19,7 +19,7 @@ from gazecast.study.importers.stimuli import MEDIA_NAME
 from gazecast.study.importers.table_rows import FURTHER, TRIAL_NAMES, TableRows
 from gazecast.study.importers.table_showings import second_eye, showings
 
-Names = dict[str, Any]
+type Names = dict[str, Any]
 
 
 def trials_of(
