@@ -1,10 +1,10 @@
 """Laying one version of a design over another."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
-from gazecast.arrays import Map
+from gazecast.arrays import Array, Map
 from gazecast.prediction import Prediction
 from gazecast.vision.resample import resize
 
@@ -42,4 +42,11 @@ def laid_over(source: Prediction, target: Prediction) -> Map:
     own_rows = max(round(rows * source.height * stretch(source, target)[1] / target.height), 1)
     grid = resize(source.grid, (own_rows, columns))
     grid = grid / grid.sum() * per_screen(source).sum()
-    return np.pad(grid[:rows], ((0, max(rows - own_rows, 0)), (0, 0)))
+    return with_rows(grid, rows, "constant")
+
+
+def with_rows(page: Array, rows: int, fill: Literal["constant", "edge"]) -> Array:
+    """A picture or grid, cut off at the bottom or lengthened with zeros or its last row."""
+    if rows <= len(page):
+        return page[:rows]
+    return np.pad(page, {0: (0, rows - len(page))}, fill)

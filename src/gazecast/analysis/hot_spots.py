@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from gazecast.analysis.shapes import Box
+from gazecast.analysis.shapes import Box, sides_overlap
 from gazecast.arrays import Array, Image, Map
 from gazecast.models.screens import rows_of
 from gazecast.prediction import Prediction
@@ -96,10 +96,7 @@ def hot_spots(
 def _apart(spots: list[_Spot]) -> list[_Spot]:
     kept: list[_Spot] = []
     for spot in sorted(spots, key=lambda spot: -spot[0]):
-        x, y, right, bottom = spot[1]
-        if not any(
-            x < r and left < right and y < b and top < bottom for _, (left, top, r, b) in kept
-        ):
+        if not any(sides_overlap(spot[1], sides) for _, sides in kept):
             kept.append(spot)
     return kept
 

@@ -48,7 +48,7 @@ def frame_offsets(footage: Footage, guidance: Guidance) -> Iterator[Map]:
     shots, starts = np.unique(footage.shot, return_index=True)
     for shot, times_s in zip(shots, np.split(footage.time_s, starts[1:]), strict=True):
         own = slice(*shot_of_look.searchsorted([shot, shot + 1]))
-        looks = looks_s[own], footage.grids[own]
+        looks = looks_s[own], footage.grids[own].astype(np.float32) ** guidance.power
         level = np.mean(
             [_at_the_gaze(_weights(*looks, time_s, guidance), guidance) for time_s in looks[0]]
         )
@@ -57,15 +57,14 @@ def frame_offsets(footage: Footage, guidance: Guidance) -> Iterator[Map]:
             yield guidance.strength * (_offsets(weights, guidance) - float(level))
 
 
-def _weights(looks_s: Array, grids: Array, time_s: float, guidance: Guidance) -> Map:
-    """How much an error counts in each cell, from the looks of one shot. The mean is 1."""
+def _weights(looks_s: Array, softened: Array, time_s: float, guidance: Guidance) -> Map:
+    """How much an error counts in each cell, from the softened looks of a shot. The mean is 1."""
     reach_s = 4 * guidance.smoothing_s
     start, end = looks_s.searchsorted([time_s - reach_s, time_s + reach_s])
     near = slice(max(min(start, end - 1), 0), max(end, 1))
     distances = ((looks_s[near] - time_s) / guidance.smoothing_s) ** 2
-    softened = grids[near].astype(np.float32) ** guidance.power
-    shares = np.exp((distances.min() - distances) / 2) / softened.sum(axis=(1, 2))
-    weights = np.tensordot(shares.astype(np.float32), softened, 1)
+    shares = np.exp((distances.min() - distances) / 2) / softened[near].sum(axis=(1, 2))
+    weights = np.tensordot(shares.astype(np.float32), softened[near], 1)
     weights = blur(weights, guidance.spread * weights.size**0.5)
     weights /= weights.mean()
     return weights

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -12,6 +13,12 @@ from gazecast.arrays import Array, Map, Shape
 from gazecast.vision.resample import resize
 
 _SCAN_LINES_A_CELL = 8
+
+
+def sides_overlap(one: Sequence[float], other: Sequence[float]) -> bool:
+    """Whether two boxes, each given as left, top, right and bottom, have any area in common."""
+    (left, top, right, bottom), (left2, top2, right2, bottom2) = one, other
+    return left < right2 and left2 < right and top < bottom2 and top2 < bottom
 
 
 class Patch(NamedTuple):

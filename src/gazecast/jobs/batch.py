@@ -81,6 +81,10 @@ class Work(ABC):
     fps: float | None
     """Given one, each folder of pictures is a clip."""
 
+    def __post_init__(self) -> None:
+        if self.fps is not None:  # Each kind of work is a frozen dataclass.
+            object.__setattr__(self, "fps", checked_fps(self.fps))
+
     @abstractmethod
     def endings(self, source: Path) -> Mapping[str, str]:
         """For each kind of file, what follows the input's stem. May refuse the input."""
@@ -132,8 +136,6 @@ class BatchJob:
         skip: Callable[[Path], bool] = lambda _entry: False,
     ) -> BatchJob:
         """For files, and all that folders hold but earlier outputs and what `skip` leaves out."""
-        if work.fps is not None:
-            checked_fps(work.fps)
         where = Destination(out)
         items, unread, passed_over = find_inputs(
             as_sources(inputs),
@@ -195,8 +197,7 @@ class BatchJob:
 
     def _unfinished(self, batch: Batch) -> Iterator[_Due]:
         model = self.work.model
-        fps = self.work.fps and float(self.work.fps)
-        settings = __version__, model.digest(), model.viewport, fps, self.work.settings()
+        settings = __version__, model.digest(), model.viewport, self.work.fps, self.work.settings()
         for place in filter(lambda d: d.is_wanted, (self.destination, *self.elsewhere.values())):
             check_folder(place.folder)
             # A file that is claimed already gathers all the inputs, as a page does.

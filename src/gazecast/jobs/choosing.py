@@ -7,10 +7,10 @@ from itertools import groupby
 
 import numpy as np
 
-from gazecast.analysis.alignment import laid_over, stretch
+from gazecast.analysis.alignment import laid_over, stretch, with_rows
 from gazecast.analysis.hot_spots import hot_spots_by_screen
 from gazecast.analysis.region_input import RegionSource, Selected, read_regions
-from gazecast.analysis.shapes import Box, Region
+from gazecast.analysis.shapes import Box, Region, sides_overlap
 from gazecast.analysis.shares import Meter
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError
@@ -46,10 +46,7 @@ def regions_on(subjects: Sequence[Subject], source: RegionSource | None) -> list
 
 def _lined_up(subject: Subject, first: Subject) -> Image:
     """Its picture, cut off or lengthened where it is a page of another length than the first."""
-    picture, rows = subject.backdrop, round(first.height / stretch(subject, first)[1])
-    if rows <= len(picture):
-        return picture[:rows]
-    return np.pad(picture, ((0, rows - len(picture)), (0, 0), (0, 0)), "edge")
+    return with_rows(subject.backdrop, round(first.height / stretch(subject, first)[1]), "edge")
 
 
 type _Places = Mapping[Subject, Region]
@@ -161,5 +158,5 @@ def _named_landmarks(subject: Subject) -> Iterator[Box]:
 
 
 def _overlap(one: Region, other: Region) -> bool:
-    (x, y, width, height), (x2, y2, width2, height2) = one.bounds(), other.bounds()
-    return x < x2 + width2 and x2 < x + width and y < y2 + height2 and y2 < y + height
+    boxes = one.bounds(), other.bounds()
+    return sides_overlap(*((x, y, x + width, y + height) for x, y, width, height in boxes))

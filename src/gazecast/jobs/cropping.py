@@ -50,6 +50,7 @@ class Cropping(Work):
     only_reports: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not 1 <= self.quality <= 100:
             raise GazecastError(f"{option('quality')} runs from 1 to 100; got {self.quality}")
         if not 0 <= (self.delay_s or 0) <= LONGEST_DELAY_S:
