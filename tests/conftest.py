@@ -7,6 +7,10 @@ from hypothesis import settings
 
 from gazecast.cli.main import main
 
+# The hub's client fails in httpcore2 if this timeout is over 24 days.
+if int(os.environ.get("HF_HUB_ETAG_TIMEOUT") or 0) > 2_000_000:
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = "2000000"
+
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("quick")
 
