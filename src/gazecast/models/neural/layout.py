@@ -1,13 +1,13 @@
 """What a network's file says about how to run it."""
 
 from dataclasses import dataclass
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import msgspec
 
 from gazecast.models.neural.stated import Stated
 
-_Area: TypeAlias = Annotated[int, msgspec.Meta(ge=64 * 64, le=1024 * 1024)]
+_Area = Annotated[int, msgspec.Meta(ge=64 * 64, le=1024 * 1024)]
 
 
 @dataclass(frozen=True)
