@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from gazecast.analysis.alignment import laid_over, per_screen
 from gazecast.analysis.findings import Change, Standing
@@ -36,9 +35,6 @@ from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import Viewport, ViewportSource
 from gazecast.report.comparison import comparison_picture
 from gazecast.words import told_apart
-
-if TYPE_CHECKING:
-    pass
 
 MAX_VERSIONS = 8
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from gazecast.analysis.camera import CameraPath
 from gazecast.analysis.framing import Framing
@@ -19,9 +19,6 @@ from gazecast.media.images import Picture
 from gazecast.media.medium import Frame, Still
 from gazecast.media.original import save_part
 from gazecast.words import counted
-
-if TYPE_CHECKING:
-    pass
 
 
 class Delivery(NamedTuple):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from gazecast.arrays import Image
 from gazecast.errors import GazecastError, option
@@ -19,9 +18,6 @@ from gazecast.models.registry import ModelSource
 from gazecast.models.screens import rows_of
 from gazecast.prediction import Span
 from gazecast.report.explanation import explanation_picture
-
-if TYPE_CHECKING:
-    pass
 
 MOST_BLOBS_DRAWN = 20
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gazecast.analysis.findings import RegionShare
 from gazecast.analysis.intervals import Kind, Margins
@@ -33,9 +33,6 @@ from gazecast.media.sources import is_clip
 from gazecast.models.provider import Provider
 from gazecast.models.registry import ModelSource, Where, load
 from gazecast.models.viewport import ViewportSource
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True, eq=False)
