@@ -48,7 +48,7 @@ def frame_offsets(footage: Footage, guidance: Guidance) -> Iterator[Map]:
     shots, starts = np.unique(footage.shot, return_index=True)
     for shot, times_s in zip(shots, np.split(footage.time_s, starts[1:]), strict=True):
         own = slice(*shot_of_look.searchsorted([shot, shot + 1]))
-        looks = looks_s[own], footage.grids[own].astype(np.float32) ** guidance.power
+        looks = looks_s[own], np.power(footage.grids[own], guidance.power, dtype=np.float32)
         level = np.mean(
             [_at_the_gaze(_weights(*looks, time_s, guidance), guidance) for time_s in looks[0]]
         )
