@@ -1,8 +1,7 @@
 """Rebuild the two ONNX graphs of DINOv2-small that `neural-large` fills with downloaded weights.
 
-They hold no weights, only the names that the weights have in `model.safetensors`. Whatever prepares
-a weight (transposing, scaling, rounding to 8 bits) is part of the graph, and ONNX Runtime computes
-it once, while it loads.
+They hold no weights, only their names: those in `model.safetensors`, or those that
+`gazecast.models.neural.linear_layers` gives.
 """
 
 import numpy as np
@@ -13,8 +12,6 @@ from gazecast.models.neural.dinov2 import LAYERS, PATCH_PX, graph_path
 
 ATTENTION_HEADS = 6
 FUSED = "com.microsoft"
-LARGEST_LEVEL = 64
-"""Of a rounded weight. With more, sums of two products overflow on x86 processors without VNNI."""
 
 
 class Builder:
@@ -28,11 +25,12 @@ class Builder:
         )
         embedding = self.op("Transpose", self.op("Flatten", kernel))
         state = self.op("Add", self.op("MatMul", "patches", embedding), "positions")
-        ones, kept = self.constant(np.ones(WIDTH, np.float32)), []
+        self.tensors.append(numpy_helper.from_array(np.ones(WIDTH, np.float32), "ones"))
+        kept = []
         for depth in range(LAYERS[-1]):
             state = self.block(state, f"encoder.layer.{depth}")
             if depth + 1 in LAYERS:
-                kept.append(self.op("LayerNormalization", state, ones))
+                kept.append(self.op("LayerNormalization", state, "ones"))
         self.nodes.append(helper.make_node("Concat", kept, ["tokens"], axis=2))
 
     def block(self, state, name):
@@ -42,47 +40,34 @@ class Builder:
             for part in ("query", "key", "value")
         ]
         seen = self.op("MultiHeadAttention", *parts, num_heads=ATTENTION_HEADS, domain=FUSED)
-        gain = self.weight(f"{name}.layer_scale1.lambda1", WIDTH)
-        change = self.linear(seen, f"{name}.attention.output.dense", WIDTH, WIDTH, gain)
+        change = self.linear(seen, f"{name}.attention.output.dense", WIDTH, WIDTH)
         state = self.op("Add", state, change)
 
         wide = self.linear(self.norm(state, f"{name}.norm2"), f"{name}.mlp.fc1", WIDTH, 4 * WIDTH)
         wide = self.op("Gelu", wide, domain=FUSED)
-        gain = self.weight(f"{name}.layer_scale2.lambda1", WIDTH)
-        return self.op("Add", state, self.linear(wide, f"{name}.mlp.fc2", 4 * WIDTH, WIDTH, gain))
+        return self.op("Add", state, self.linear(wide, f"{name}.mlp.fc2", 4 * WIDTH, WIDTH))
 
     def norm(self, state, name):
         weights = (self.weight(f"{name}.{part}", WIDTH) for part in ("weight", "bias"))
         return self.op("LayerNormalization", state, *weights, epsilon=1e-6)
 
-    def linear(self, values, name, fan_in, fan_out, gain=None):
-        matrix = self.op("Transpose", self.weight(f"{name}.weight", fan_out, fan_in))
+    def linear(self, values, name, fan_in, fan_out):
+        kind = TensorProto.INT8 if self.in_8_bits else TensorProto.FLOAT
+        matrix = self.weight(f"{name}.matrix", fan_in, fan_out, kind=kind)
         bias = self.weight(f"{name}.bias", fan_out)
-        if gain:
-            matrix, bias = self.op("Mul", matrix, gain), self.op("Mul", bias, gain)
         if not self.in_8_bits:
             return self.op("Add", self.op("MatMul", values, matrix), bias)
-        largest = self.op("ReduceMax", self.op("Abs", matrix), axes=[0], keepdims=0)
-        step = self.op("Div", largest, self.constant(np.float32(LARGEST_LEVEL)))
-        levels = self.op(
-            "Cast", self.op("Round", self.op("Div", matrix, step)), to=TensorProto.INT8
-        )
-        return self.op("DynamicQuantizeMatMul", values, levels, step, "", bias, domain=FUSED)
+        step = self.weight(f"{name}.step", fan_out)
+        return self.op("DynamicQuantizeMatMul", values, matrix, step, "", bias, domain=FUSED)
 
     def op(self, kind, *inputs, **attributes):
         output = f"{kind}{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
 
-    def constant(self, value):
-        name = f"{value.flat[0]}x{value.size}"
-        if all(tensor.name != name for tensor in self.tensors):
-            self.tensors.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
-
-    def weight(self, name, *shape):
+    def weight(self, name, *shape, kind=TensorProto.FLOAT):
         tensor = TensorProto(
-            name=name, dims=shape, data_type=TensorProto.FLOAT, data_location=TensorProto.EXTERNAL
+            name=name, dims=shape, data_type=kind, data_location=TensorProto.EXTERNAL
         )
         tensor.external_data.add(key="location", value="model.safetensors")
         self.tensors.append(tensor)

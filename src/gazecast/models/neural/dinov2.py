@@ -16,6 +16,7 @@ from safetensors.numpy import load_file
 from gazecast.arrays import Array, Image
 from gazecast.errors import GazecastError
 from gazecast.models.neural.graph import CPU, gpu_providers, open_session
+from gazecast.models.neural.linear_layers import linear_layers
 from gazecast.models.neural.sizing import input_shape
 
 HUB_NAME = "facebook/dinov2-small"
@@ -35,13 +36,15 @@ class Backbone:
 
     def __init__(self, weights: dict[str, Array], in_8_bits: bool) -> None:
         gpus = gpu_providers()
-        blocks = {
+        in_8_bits = in_8_bits and not gpus
+        needed = {
             name: values
             for name, values in weights.items()
-            if name.startswith("encoder.") or name.endswith("projection.weight")
+            if ".norm" in name or name.endswith("projection.weight")
         }
-        graph = graph_path(in_8_bits and not gpus).read_bytes()
-        self._session = open_session(graph, [*gpus, CPU], blocks)
+        for depth in range(LAYERS[-1]):
+            needed.update(linear_layers(weights, f"encoder.layer.{depth}", in_8_bits))
+        self._session = open_session(graph_path(in_8_bits).read_bytes(), [*gpus, CPU], needed)
         first, *rest = weights["embeddings.position_embeddings"][0]
         self._class_token = weights["embeddings.cls_token"][0] + first
         self._learned_positions = rest + weights["embeddings.patch_embeddings.projection.bias"]
