@@ -25,7 +25,7 @@ GAINS = {
 def linear_layers(
     weights: Mapping[str, Array], block: str, in_8_bits: bool
 ) -> Iterator[tuple[str, Array]]:
-    """Each layer's `matrix` and `bias` with its gain in them, and in 8 bits each column's `step`."""
+    """Each layer's `matrix` and `bias`, times its gain; in 8 bits, also each column's `step`."""
     for layer, gain in GAINS.items():
         name = f"{block}.{layer}"
         matrix, bias = weights[f"{name}.weight"].T, weights[f"{name}.bias"]
