@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from gazecast.errors import GazecastError
-from gazecast.jobs.workers import NO_LIBRARY_THREADS
+from gazecast.library_threads import NO_LIBRARY_THREADS
 
 _CONNECT_TIMEOUT_S = 10
 _IN_FLIGHT_A_THREAD = 4

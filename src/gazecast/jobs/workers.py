@@ -5,12 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
-
-import cv2
-from threadpoolctl import threadpool_limits
 
 from gazecast.errors import GazecastError, option
+from gazecast.library_threads import NO_LIBRARY_THREADS
 
 type Progress = Callable[[float, float], None]
 """Told how much is done, and of how much."""
@@ -75,32 +72,3 @@ def _awaited[R](future: Future[R]) -> R:
     while not wait([future], timeout=0.2).done:
         pass
     return future.result()
-
-
-class _NoLibraryThreads:
-    """Keeps BLAS and OpenCV from competing with the workers for cores.
-
-    Their limits belong to the process, so the first batch to start sets them and the last to end
-    puts them back.
-    """
-
-    def __init__(self) -> None:
-        # Re-entrant, as the garbage collector may close an abandoned batch at any time.
-        self._lock, self._batches, self._undo = threading.RLock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            self._batches += 1
-            if self._batches == 1:
-                self._undo.callback(cv2.setNumThreads, cv2.getNumThreads())
-                cv2.setNumThreads(1)
-                self._undo.enter_context(threadpool_limits(1, user_api="blas"))
-
-    def __exit__(self, *_error: object) -> None:
-        with self._lock:
-            self._batches -= 1
-            if not self._batches:
-                self._undo.close()
-
-
-NO_LIBRARY_THREADS = _NoLibraryThreads()

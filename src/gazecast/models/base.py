@@ -15,6 +15,7 @@ import numpy as np
 
 from gazecast.arrays import Array, Image, Map, Shape
 from gazecast.errors import GazecastError, option
+from gazecast.library_threads import ONE_BLAS_THREAD
 from gazecast.media.medium import Frame, Still
 from gazecast.media.schedule import frames_shown_at
 from gazecast.models.calibration import Calibration
@@ -259,7 +260,8 @@ class Model[S: ModelSettings = ModelSettings](Provider):
         if isinstance(frames, Still):
             (frame,) = frames
             views = self._views(frames.picture.rgb, self.spans_of(frame))
-            screens = [self._screen(s, view, partial(of_still, view), ndim) for s, view in views]
+            with ONE_BLAS_THREAD:
+                screens = [self._screen(s, v, partial(of_still, v), ndim) for s, v in views]
             yield frame, screens
             return
         cuts, shape = CutDetector(), None
@@ -270,14 +272,13 @@ class Model[S: ModelSettings = ModelSettings](Provider):
             previous_shape, shape = shape, self.input_shape(frame.width, frame.height)
             reduced = resize_image(frame.rgb(shape), shape)
             views = self._views(reduced, self.spans_of(frame))
-            if (has_memory and cuts.is_cut(reduced, frame.time_s)) or shape != previous_shape:
-                mappers = [of_shot() for _ in views]
-            raws = [
-                step(view, frame.time_s) for step, (_, view) in zip(mappers, views, strict=True)
-            ]
-            if wanted:
-                pairs = zip(views, raws, strict=True)
-                yield from [(frame, [self._screen(*v, raw, ndim) for v, raw in pairs])] * wanted
+            with ONE_BLAS_THREAD:
+                if (has_memory and cuts.is_cut(reduced, frame.time_s)) or shape != previous_shape:
+                    mappers = [of_shot() for _ in views]
+                steps = zip(mappers, views, strict=True)
+                raws = [(span, view, step(view, frame.time_s)) for step, (span, view) in steps]
+                screens = [self._screen(*raw, ndim) for raw in raws if wanted]
+            yield from [(frame, screens)] * wanted
 
     def _spans(self, width: int, height: int, pixels: Image | None = None) -> list[Span]:
         if self.viewport:
