@@ -1,6 +1,6 @@
 """DINOv2's linear layers, from the hub's form to the one that the backbone's graph multiplies by.
 
-ONNX Runtime could do this while it loads a graph, but takes ten times as long and holds every step.
+ONNX Runtime could do this while it loads a graph, but in ten times the time and twice the memory.
 """
 
 from collections.abc import Iterator, Mapping
